@@ -1,0 +1,1 @@
+"""Qt windows, pages and widgets. They show results and compute none."""

@@ -1,0 +1,5 @@
+"""Data that ships with the application: protocols, norms, graders, the font and translations."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parent

@@ -1,0 +1,1 @@
+"""Corpora, speaker splits, fine-tuning, fitting, evaluation and export."""
