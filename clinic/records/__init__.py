@@ -1,0 +1,1 @@
+"""Patients, visits, original audio and results in one encrypted store."""

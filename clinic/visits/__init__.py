@@ -1,0 +1,1 @@
+"""A bedside visit, from its plan to its place in the patient's progress. Nothing here knows the window."""
