@@ -11,7 +11,7 @@ from pathlib import Path
 from clinic.records.database import Database, raw_key
 from clinic.records.files import whole_file
 from clinic.records.keys import read_keys
-from clinic.records.model import Patient
+from clinic.records.model import Patient, now
 from clinic.records.store import LONGEST_ID, Store
 from clinic.records.vault import DATABASE_FILE, KEYS_FILE, establish, records_folder, staging
 from inference.errors import GaeulError
@@ -43,6 +43,13 @@ def write_backup(store: Store, path: Path) -> None:
 def restore_new(path: Path, secret: str, folder: Path | None = None) -> Store:
     """Open a backup as the records of a machine that has none. ``secret`` is its passphrase or recovery key."""
     return establish(folder or records_folder(), lambda staged: _unpack(path, secret, staged))
+
+
+def restore_instead(path: Path, secret: str) -> tuple[Store, Path]:
+    """For records that cannot be opened: open the backup in their place, and say where they were moved."""
+    folder = records_folder()
+    aside = folder.with_name(f"{folder.name}-set-aside-{now():%Y%m%d-%H%M%S}")
+    return establish(folder, lambda staged: _unpack(path, secret, staged), aside), aside
 
 
 def restore_into(store: Store, path: Path, secret: str) -> Restored:

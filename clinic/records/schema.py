@@ -19,4 +19,15 @@ CREATE TABLE conclusions (
 CREATE TABLE protocols (name TEXT PRIMARY KEY, body BLOB NOT NULL);
 """
 
-MIGRATIONS: tuple[str, ...] = (RECORDS,)
+PRACTICE = """
+CREATE TABLE plans (patient TEXT PRIMARY KEY REFERENCES patients ON DELETE CASCADE, body BLOB NOT NULL);
+CREATE TABLE attempts (
+    key TEXT PRIMARY KEY, patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
+    text TEXT NOT NULL, body BLOB NOT NULL);
+CREATE INDEX attempts_by_text ON attempts (patient, text);
+CREATE TABLE clips (
+    patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE, text TEXT NOT NULL, source TEXT NOT NULL,
+    rate_hz INTEGER NOT NULL, samples BLOB NOT NULL, PRIMARY KEY (patient, text, source));
+"""
+
+MIGRATIONS: tuple[str, ...] = (RECORDS, PRACTICE)

@@ -29,7 +29,9 @@ def store_exists(folder: Path | None = None) -> bool:
     return (folder / KEYS_FILE).exists() or (folder / DATABASE_FILE).exists()
 
 
-def create_store(passphrase: str, folder: Path | None = None) -> tuple[Store, str]:
+def create_store(
+    passphrase: str, folder: Path | None = None, first_contents: Callable[[Store], None] | None = None
+) -> tuple[Store, str]:
     """A new, open store and its recovery key, which cannot be shown again."""
     folder = folder or records_folder()
     key, recovery_key = secrets.token_bytes(KEY_BYTES), new_code()
@@ -37,7 +39,9 @@ def create_store(passphrase: str, folder: Path | None = None) -> tuple[Store, st
 
     def fill(staged: Path) -> bytes:
         write_keys(staged / KEYS_FILE, keys)
-        Database(staged / DATABASE_FILE, key, new=True).close()
+        with Store(Database(staged / DATABASE_FILE, key, new=True), key, release=lambda: None) as store:
+            if first_contents:
+                first_contents(store)
         return key
 
     return establish(folder, fill), recovery_key
@@ -73,25 +77,22 @@ def renew_recovery_key(store: Store) -> str:
     return recovery_key
 
 
-def establish(folder: Path, fill: Callable[[Path], bytes]) -> Store:
-    """Open a store where there was none. ``fill`` writes it into a folder beside, and returns its key."""
+def establish(folder: Path, fill: Callable[[Path], bytes], aside: Path | None = None) -> Store:
+    """Open a new store. ``fill`` writes it into a folder beside, and returns its key.
+
+    A store already there is refused, or moved unchanged to ``aside`` once its successor is complete.
+    """
     with _claim(folder) as release:
-        if store_exists(folder):
+        if store_exists(folder) and aside is None:
             raise GaeulError("records_exist", path=str(folder))
         with staging(folder) as staged:
             key = fill(staged)
-            if folder.is_dir():
+            if aside and store_exists(folder):
+                publish(folder, aside)
+            elif folder.is_dir():
                 folder.rmdir()
             publish(staged, folder)
         return Store(Database(folder / DATABASE_FILE, key), key, release)
-
-
-def set_aside(folder: Path, new_name: str) -> Path:
-    """Move a store that cannot be opened out of the way, unchanged."""
-    with _claim(folder) as release, writing(folder):
-        publish(folder, folder.with_name(new_name))
-        release()
-    return folder.with_name(new_name)
 
 
 @contextmanager

@@ -6,7 +6,8 @@ from datetime import date
 
 from clinic.records.model import Patient, Skip, SkipReason, Step, Task, TaskKind, Visit
 from clinic.records.store import Store
-from clinic.wording import catalogue
+from clinic.reports.sentences import protocol_name
+from clinic.wording import say
 from inference.protocol import Prompt, Protocol, builtin_protocols, load_protocol
 from inference.result import Language
 
@@ -32,20 +33,19 @@ def available_tasks(store: Store, language: Language) -> list[Task]:
 
 
 def voice_task(name: str, language: Language) -> Task:
-    prompt = Prompt(catalogue(language)[f"task.{name}.prompt"], language)
+    prompt = Prompt(say(language, f"task.{name}.prompt"), language)
     return Task(VOICE_TASKS[name], Protocol(name, language, (prompt,)))
 
 
 def task_title(language: Language, task: Task) -> str:
     name = task.protocol.name
-    key = f"protocol.{name}" if task.kind is TaskKind.READING else f"task.{name}.title"
-    return catalogue(language).get(key, name)
+    return protocol_name(language, name) if task.kind is TaskKind.READING else say(language, f"task.{name}.title")
 
 
 def task_instruction(language: Language, task: Task, *, repeated: bool = False) -> str:
     """What the patient is told to do."""
     reading = "task.repeat" if repeated else "task.read"
-    return catalogue(language)[reading if task.kind is TaskKind.READING else f"task.{task.protocol.name}.instruction"]
+    return say(language, reading if task.kind is TaskKind.READING else f"task.{task.protocol.name}.instruction")
 
 
 def days_since_onset(patient: Patient) -> int | None:
