@@ -1,8 +1,12 @@
 """What the patient is asked to read. A protocol is a TOML file."""
 
+import csv
 import unicodedata
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -22,7 +26,8 @@ class Prompt:
     pauses_after: tuple[int, ...] | None = None  # indices of words; None derives them from the clauses
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "text", " ".join(unicodedata.normalize("NFC", self.text).split()))
+        object.__setattr__(self, "text", _tidy(self.text))
+        object.__setattr__(self, "variants", tuple((_tidy(part), _tidy(other)) for part, other in self.variants))
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,52 @@ class Protocol:
     prompts: tuple[Prompt, ...]
     passage: bool = False  # the prompts run on as one text, so one recording may hold them all
     provisional: bool = False  # unlike the material that the default grader was fitted on
+
+
+class WordGroup(StrEnum):
+    DIGIT = "digit"
+    LETTER = "letter"
+    COMMAND = "command"
+    COMMON = "common"
+    UNCOMMON = "uncommon"
+
+
+@dataclass(frozen=True)
+class UaSpeechWord:
+    code: str  # as in the corpus's file names: "D7", "CW12"; with its block for an uncommon word: "B2_UW10"
+    group: WordGroup
+    block: int | None  # None for the 155 words that every block holds
+    text: str
+
+
+class _PromptEntry(msgspec.Struct, forbid_unknown_fields=True):
+    text: str
+    variants: tuple[tuple[str, str], ...] = ()
+    pauses_after: tuple[int, ...] | None = None
+
+
+class _WordChoice(msgspec.Struct, forbid_unknown_fields=True):
+    codes: tuple[str, ...] | None = None
+    group: WordGroup | None = None
+    block: Literal[1, 2, 3] | None = None
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    language: Language
+    name: str = ""
+    prompts: tuple[_PromptEntry, ...] = ()
+    uaspeech: _WordChoice | None = None
+    passage: bool = False
+    provisional: bool = False
+
+
+@cache
+def uaspeech_words() -> tuple[UaSpeechWord, ...]:
+    with (FOLDER / "uaspeech-words.csv").open(encoding="utf-8", newline="") as file:
+        return tuple(
+            UaSpeechWord(row["code"], WordGroup(row["group"]), int(row["block"]) if row["block"] else None, row["word"])
+            for row in csv.DictReader(file)
+        )
 
 
 def builtin_protocols() -> list[str]:
@@ -44,8 +95,41 @@ def load_protocol(name_or_path: str) -> Protocol:
     if not path.is_file():
         raise GaeulError("protocol_unknown", name=name_or_path, known=", ".join(builtin_protocols()))
     try:
-        table = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
-        prompts = [{"language": table.get("language")} | prompt for prompt in table.get("prompts", ())]
-        return msgspec.convert({"name": path.stem} | table | {"prompts": prompts}, Protocol)
-    except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
+        file = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=_File)
+    except OSError as error:
+        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise GaeulError("protocol_invalid", path=str(path), cause=str(error)) from None
+    entries = [*file.prompts, *(_chosen_words(file.uaspeech, path) if file.uaspeech else ())]
+    prompts = tuple(Prompt(entry.text, file.language, entry.variants, entry.pauses_after) for entry in entries)
+    _check(prompts, path)
+    return Protocol(_tidy(file.name or path.stem), file.language, prompts, file.passage, file.provisional)
+
+
+def _chosen_words(choice: _WordChoice, path: Path) -> list[_PromptEntry]:
+    words = {word.code: word for word in uaspeech_words()}
+    codes = tuple(words) if choice.codes is None else choice.codes
+    if unknown := [code for code in codes if code not in words]:
+        raise GaeulError("protocol_word_code", path=str(path), word=unknown[0])
+    return [
+        _PromptEntry(word.text)
+        for word in map(words.__getitem__, codes)
+        if choice.group in (None, word.group) and (choice.block is None or word.block in (None, choice.block))
+    ]
+
+
+def _check(prompts: tuple[Prompt, ...], path: Path) -> None:
+    if not prompts:
+        raise GaeulError("protocol_no_prompts", path=str(path))
+    for number, prompt in enumerate(prompts, 1):
+        if not any(character.isalnum() for character in prompt.text):
+            raise GaeulError("protocol_blank_prompt", path=str(path), number=number)
+        if absent := [part for part, _ in prompt.variants if not part or part not in prompt.text]:
+            raise GaeulError("protocol_variant", path=str(path), number=number, part=absent[0])
+        last = len(prompt.text.split()) - 1
+        if any(not 0 <= index <= last for index in prompt.pauses_after or ()):
+            raise GaeulError("protocol_pause", path=str(path), number=number, last=last)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())

@@ -1,0 +1,1 @@
+"""Compare a transcript with its prompt by sound."""
