@@ -1,0 +1,1 @@
+"""Bundles: folders of graphs, graders and norms, and how they come to be."""

@@ -1,0 +1,130 @@
+"""Turn checkpoints into a bundle."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import resources
+from inference.audio.files import read_recording
+from inference.bundles.bundle import MANIFEST, Bundle, Manifest, digest, open_bundle, seal
+from inference.errors import GaeulError
+from inference.graphs.bert import define_bert
+from inference.graphs.builder import write_graph
+from inference.graphs.checkpoint import Checkpoint
+from inference.graphs.padding import Summary, summarise
+from inference.graphs.wav2vec2 import define_wav2vec2
+from inference.graphs.whisper import define_decoder, define_encoder
+from inference.recogniser.mel import window_mel
+from inference.recogniser.spec import FRAME_S, WINDOW_FRAMES, WhisperSpec
+from inference.runtime import Network, Precision
+
+PRIMER = resources.ROOT / "primer.flac"  # "Mother chose a big fish", by the public-domain Piper voice ljspeech
+
+
+@dataclass(frozen=True)
+class Ingredients:
+    """Checkpoint folders in Hugging Face's layout."""
+
+    whisper: Path
+    bert: Path
+    ctc: Path | None = None
+    adapter: Path | None = None
+    pause_token: int | None = None
+
+
+def build_bundle(
+    folder: Path,
+    ingredients: Ingredients,
+    sources: Mapping[str, str],
+    precisions: Sequence[Precision] = (Precision.INT8, Precision.FP16),
+    step: Callable[[int, int], None] = lambda done, total: None,
+) -> Bundle:
+    """The first precision is the CPU's, and the one that BERT and the CTC model get."""
+    whisper, bert = Checkpoint(ingredients.whisper, ingredients.adapter), Checkpoint(ingredients.bert)
+    spec = whisper_spec(whisper, ingredients.pause_token)
+    with _staged(folder) as stage:
+        step(0, 1)
+        encoder = partial(define_encoder, spec=spec, padding=summarise_padding(whisper, spec, stage))
+        graphs = [
+            *((f"encoder-{precision}", whisper, precision, encoder) for precision in precisions),
+            *(
+                (f"decoder-{precision}", whisper, precision, partial(define_decoder, spec=spec))
+                for precision in precisions
+            ),
+            ("bert", bert, precisions[0], partial(define_bert, config=bert.config)),
+        ]
+        shutil.copyfile(whisper.file("tokenizer.json"), stage / "whisper-tokens.json")
+        shutil.copyfile(bert.file("tokenizer.json"), stage / "bert-tokens.json")
+        if ingredients.ctc:
+            ctc = Checkpoint(ingredients.ctc)
+            graphs.append(("ctc", ctc, precisions[0], partial(define_wav2vec2, config=ctc.config)))
+            shutil.copyfile(ctc.file("vocab.json"), stage / "ctc-tokens.json")
+        for done, (name, weights, precision, define) in enumerate(graphs, 1):
+            write_graph(stage / f"{name}.onnx", weights, precision, define)
+            step(done, len(graphs))
+        seal(stage, Manifest(folder.name, _identity(ingredients), spec, sources))
+    return open_bundle(folder)
+
+
+def extend_bundle(base: Bundle, folder: Path, files: Mapping[str, bytes]) -> Bundle:
+    """A bundle with the same recogniser and further files: graders, their networks, norms."""
+    with _staged(folder) as stage:
+        for name in base.manifest.files.keys() - files.keys():
+            shutil.copyfile(base.folder / name, stage / name)
+        for name, content in files.items():
+            (stage / name).write_bytes(content)
+        seal(stage, replace(base.manifest, name=folder.name))
+    return open_bundle(folder)
+
+
+def whisper_spec(checkpoint: Checkpoint, pause_token: int | None = None) -> WhisperSpec:
+    config, generation = checkpoint.config, checkpoint.settings("generation_config.json")
+    return WhisperSpec(
+        width=config["d_model"],
+        heads=config["decoder_attention_heads"],
+        encoder_layers=config["encoder_layers"],
+        decoder_layers=config["decoder_layers"],
+        mel_bands=config["num_mel_bins"],
+        alignment_heads=tuple(map(tuple, generation["alignment_heads"])),
+        suppressed=tuple(generation["suppress_tokens"]),
+        pause_token=pause_token,
+    )
+
+
+def summarise_padding(checkpoint: Checkpoint, spec: WhisperSpec, scratch: Path) -> dict[str, Summary]:
+    """By the name of each attention that listens to the encoder's frames."""
+    path = scratch / "whole-window.onnx"
+    write_graph(path, checkpoint, Precision.FP32, partial(define_encoder, spec=spec, padding=None))
+    primer = read_recording(PRIMER)
+    result = Network(path)({"mel": window_mel(primer.samples, WINDOW_FRAMES, spec.mel_bands)})
+    path.unlink()
+    path.with_suffix(".data").unlink()
+    names = [name.removesuffix(".keys") for name in result if name.endswith(".keys")]
+    spoken_frames = round(primer.duration_s / FRAME_S)
+    return {name: summarise(result[f"{name}.keys"], result[f"{name}.values"], spoken_frames) for name in names}
+
+
+def _identity(ingredients: Ingredients) -> str:
+    folders = ingredients.whisper, ingredients.bert, ingredients.ctc
+    paths = [folder / "model.safetensors" for folder in folders if folder] + [ingredients.adapter]
+    return hashlib.sha256("".join(digest(path) for path in paths if path).encode()).hexdigest()[:16]
+
+
+@contextmanager
+def _staged(folder: Path) -> Iterator[Path]:
+    """Work beside ``folder`` and move in when whole. Only a bundle is ever replaced."""
+    if folder.exists() and any(folder.iterdir()) and not (folder / MANIFEST).exists():
+        raise GaeulError("folder_in_use", path=str(folder))
+    stage = folder.with_name(f".{folder.name}.unfinished")
+    shutil.rmtree(stage, ignore_errors=True)
+    stage.mkdir(parents=True)
+    try:
+        yield stage
+        shutil.rmtree(folder, ignore_errors=True)
+        stage.rename(folder)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""ONNX graphs written straight from a checkpoint, so that set-up needs no torch."""

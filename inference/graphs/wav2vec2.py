@@ -1,0 +1,65 @@
+"""wav2vec2-base with a CTC head."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from inference.graphs.builder import Graph
+
+LAYER_PARTS = (
+    "attention.q_proj",
+    "attention.k_proj",
+    "attention.v_proj",
+    "attention.out_proj",
+    "layer_norm",
+    "feed_forward.intermediate_dense",
+    "feed_forward.output_dense",
+    "final_layer_norm",
+)
+
+
+def define_wav2vec2(graph: Graph, config: Mapping[str, Any]) -> None:
+    epsilon = config["layer_norm_eps"]
+    states = graph.layer_norm(_frames(graph, config), "feature_projection.layer_norm", epsilon)
+    states = graph.linear(states, "feature_projection.projection")
+    states = graph.layer_norm(graph.add(states, _positions(graph, config, states)), "encoder.layer_norm", epsilon)
+    for layer in range(config["num_hidden_layers"]):
+        names = [f"encoder.layers.{layer}.{part}" for part in LAYER_PARTS]
+        states = graph.post_norm_layer(states, config["num_attention_heads"], names, epsilon)
+    graph.output("states", states)
+    graph.output("log_probabilities", graph.op("LogSoftmax", graph.linear(states, "lm_head")))
+
+
+def _frames(graph: Graph, config: Mapping[str, Any]) -> str:
+    """After the first, each convolution is a product over neighbouring frames laid side by side, which runs in int8."""
+    name = "feature_extractor.conv_layers"
+    samples = graph.float_input("samples", [1, 1, "length"])
+    kernel = graph.constant(graph.weights(f"{name}.0.conv.weight"))
+    states = graph.op("Conv", samples, kernel, strides=config["conv_stride"][:1])
+    scale, bias = (graph.constant(graph.weights(f"{name}.0.layer_norm.{part}")) for part in ("weight", "bias"))
+    states = graph.gelu(graph.op("InstanceNormalization", states, scale, bias))
+    states = graph.op("Transpose", graph.reshape(states, config["conv_dim"][0], -1))
+    for layer, stride in enumerate(config["conv_stride"][1:], 1):
+        weight = graph.weights(f"{name}.{layer}.conv.weight")
+        width = weight.shape[2]
+        bounds = [(tap, tap + 1 - width or 1 << 30, 0, stride) for tap in range(width)]
+        taps = [graph.op("Slice", states, *map(graph.integers, bound)) for bound in bounds]
+        states = graph.gelu(graph.product(graph.op("Concat", *taps, axis=1), weight.T.reshape(-1, len(weight))))
+    return states
+
+
+def _positions(graph: Graph, config: Mapping[str, Any], states: str) -> str:
+    name = "encoder.pos_conv_embed.conv"
+    gain, direction = (graph.weights(f"{name}.parametrizations.weight.original{part}") for part in (0, 1))
+    kernel = gain * direction / np.sqrt((direction**2).sum(axis=(0, 1), keepdims=True))
+    width = kernel.shape[2]
+    mixed = graph.op(
+        "Conv",
+        graph.reshape(graph.op("Transpose", states), 1, len(kernel), -1),
+        graph.constant(kernel),
+        graph.constant(graph.weights(f"{name}.bias")),
+        pads=[width // 2, (width - 1) // 2],
+        group=config["num_conv_pos_embedding_groups"],
+    )
+    return graph.op("Transpose", graph.reshape(graph.gelu(mixed), len(kernel), -1))

@@ -1,0 +1,131 @@
+"""Whisper as two graphs.
+
+The encoder takes a window of any length up to 30 s and gives the keys and values that the decoder attends to.
+The decoder takes any tree of tokens, with its key/value cache, and gives log-probabilities and the attention of
+the alignment heads. Heads come first in every cached tensor: keys are (head, channel, position) and values
+(head, position, channel).
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from inference.graphs.builder import Graph
+from inference.graphs.padding import FRAMES_PER_STRETCH, KEYS_PER_STRETCH, Summary
+from inference.recogniser.spec import WhisperSpec
+
+Memory = tuple[str, str, str]
+"""Keys, values, and what is added to each key's score."""
+
+
+def define_encoder(graph: Graph, spec: WhisperSpec, padding: Mapping[str, Summary] | None) -> None:
+    """With ``padding``, every attention also sees a summary of the silence that would fill the window to 30 s.
+
+    Without it, the graph gives out the keys and values that such a summary is made from.
+    """
+    states = graph.float_input("mel", [1, spec.mel_bands, "mel_frames"])
+    for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
+        kernel, bias = (graph.constant(graph.weights(f"{name}.{part}")) for part in ("weight", "bias"))
+        states = graph.gelu(graph.op("Conv", states, kernel, bias, pads=[1, 1], strides=[stride]))
+    states = graph.op("Transpose", graph.reshape(states, spec.width, -1))
+    frames = graph.op("Shape", states, end=1)
+    positions = graph.op("Slice", graph.constant(np.arange(1500), np.int64), graph.integers(0), frames)
+    states = graph.add(states, graph.lookup("encoder.embed_positions", positions))
+
+    def remember(source: str, name: str) -> Memory:
+        keys, values = _keys_and_values(graph, spec, source, name)
+        bias = graph.op("Expand", graph.constant(np.zeros((spec.heads, 1, 1))), frames)
+        if padding is None:
+            graph.output(f"{name}.keys", keys)
+            graph.output(f"{name}.values", values)
+            return keys, values, bias
+        return _pad(graph, (keys, values, bias), padding[name], frames)
+
+    for layer in range(spec.encoder_layers):
+        name = f"encoder.layers.{layer}"
+        normed = graph.layer_norm(states, f"{name}.self_attn_layer_norm")
+        attended, _ = _attend(graph, spec, normed, f"{name}.self_attn", remember(normed, f"{name}.self_attn"))
+        states = _feed_forward(graph, graph.add(states, attended), name)
+    states = graph.layer_norm(states, "encoder.layer_norm")
+    graph.output("states", states)
+    for layer in range(spec.decoder_layers):
+        memory = remember(states, f"decoder.layers.{layer}.encoder_attn")
+        for name, value in zip(spec.audio_names(layer), memory, strict=True):
+            graph.output(name, value, graph.dtype)
+
+
+def define_decoder(graph: Graph, spec: WhisperSpec) -> None:
+    states = graph.add(
+        graph.lookup("decoder.embed_tokens", graph.input("tokens", np.int64, ["new"])),
+        graph.lookup("decoder.embed_positions", graph.input("positions", np.int64, ["new"])),
+    )
+    mask = graph.float_input("mask", ["new", "all"])
+    heads, size = spec.heads, spec.head_size
+    alignment = []
+    for layer in range(spec.decoder_layers):
+        name = f"decoder.layers.{layer}"
+        normed = graph.layer_norm(states, f"{name}.self_attn_layer_norm")
+        keys, values = _keys_and_values(graph, spec, normed, f"{name}.self_attn")
+        keys_name, values_name = spec.cache_names(layer)
+        keys = graph.op("Concat", graph.input(keys_name, graph.dtype, [heads, size, "past"]), keys, axis=2)
+        values = graph.op("Concat", graph.input(values_name, graph.dtype, [heads, "past", size]), values, axis=1)
+        graph.output(f"next_{keys_name}", keys, graph.dtype)
+        graph.output(f"next_{values_name}", values, graph.dtype)
+        states = graph.add(states, _attend(graph, spec, normed, f"{name}.self_attn", (keys, values, mask))[0])
+
+        keys_name, values_name, bias_name = spec.audio_names(layer)
+        audio = (
+            graph.input(keys_name, graph.dtype, [heads, size, "audio"]),
+            graph.input(values_name, graph.dtype, [heads, "audio", size]),
+            graph.input(bias_name, graph.dtype, [heads, 1, "audio"]),
+        )
+        normed = graph.layer_norm(states, f"{name}.encoder_attn_layer_norm")
+        attended, attention = _attend(graph, spec, normed, f"{name}.encoder_attn", audio)
+        if chosen := [head for at, head in spec.alignment_heads if at == layer]:
+            alignment.append(graph.op("Gather", attention, graph.integers(*chosen)))
+        states = _feed_forward(graph, graph.add(states, attended), name)
+    logits = graph.linear(graph.layer_norm(states, "decoder.layer_norm"), "decoder.embed_tokens", bias=False)
+    graph.output("log_probabilities", graph.op("LogSoftmax", graph.cast(logits, np.float32)))
+    graph.output("alignment", graph.op("Concat", *alignment, axis=0))
+
+
+def _keys_and_values(graph: Graph, spec: WhisperSpec, source: str, name: str) -> tuple[str, str]:
+    keys = _by_head(graph, spec, graph.linear(source, f"{name}.k_proj", bias=False), [1, 2, 0])
+    return keys, _by_head(graph, spec, graph.linear(source, f"{name}.v_proj"), [1, 0, 2])
+
+
+def _by_head(graph: Graph, spec: WhisperSpec, value: str, order: list[int]) -> str:
+    return graph.op("Transpose", graph.reshape(value, -1, spec.heads, spec.head_size), perm=order)
+
+
+def _attend(graph: Graph, spec: WhisperSpec, source: str, name: str, memory: Memory) -> tuple[str, str]:
+    keys, values, bias = memory
+    queries = graph.op("Mul", graph.linear(source, f"{name}.q_proj"), graph.constant(spec.head_size**-0.5))
+    scores = graph.op("MatMul", _by_head(graph, spec, queries, [1, 0, 2]), keys)
+    attention = graph.op("Softmax", graph.add(scores, bias))
+    mixed = graph.op("Transpose", graph.op("MatMul", attention, values), perm=[1, 0, 2])
+    return graph.linear(graph.reshape(mixed, -1, spec.width), f"{name}.out_proj"), attention
+
+
+def _feed_forward(graph: Graph, states: str, name: str) -> str:
+    wide = graph.gelu(graph.linear(graph.layer_norm(states, f"{name}.final_layer_norm"), f"{name}.fc1"))
+    return graph.add(states, graph.linear(wide, f"{name}.fc2"))
+
+
+def _pad(graph: Graph, memory: Memory, summary: Summary, frames: str) -> Memory:
+    """Append the summary of each stretch that lies wholly beyond the window."""
+    stretches = graph.op(
+        "Div", graph.add(frames, graph.integers(FRAMES_PER_STRETCH - 1)), graph.integers(FRAMES_PER_STRETCH)
+    )
+    start = graph.op("Mul", stretches, graph.integers(KEYS_PER_STRETCH))
+
+    def extend(own: str, summarised: str, axis: int) -> str:
+        rest = graph.op("Slice", summarised, start, graph.integers(1 << 30), graph.integers(axis))
+        return graph.op("Concat", own, rest, axis=axis)
+
+    keys, values, bias = memory
+    return (
+        extend(keys, graph.constant(summary.keys), 2),
+        extend(values, graph.constant(summary.values), 1),
+        extend(bias, graph.constant(summary.log_counts), 2),
+    )

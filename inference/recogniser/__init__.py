@@ -1,0 +1,1 @@
+"""Whisper on ONNX Runtime: transcript, word times and the likelihood of any text."""

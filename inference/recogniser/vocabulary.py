@@ -1,0 +1,33 @@
+"""Whisper's tokens."""
+
+from collections.abc import Sequence
+
+from tokenizers import Tokenizer
+
+from inference.result import Language
+
+SPACE = "Ġ"  # how the byte-level vocabulary writes a leading space
+
+
+class Vocabulary:
+    def __init__(self, definition: str) -> None:
+        self._tokenizer = Tokenizer.from_str(definition)
+        self._tokenizer.encode_special_tokens = True  # a prompt that spells one out is still only text
+        self.end = self._special("endoftext")
+
+    def opening(self, language: Language) -> tuple[int, ...]:
+        """All that the decoder is given before its own words."""
+        return tuple(self._special(name) for name in ("startoftranscript", language, "transcribe", "notimestamps"))
+
+    def encode(self, text: str) -> tuple[int, ...]:
+        return tuple(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids) if text else ()
+
+    def decode(self, tokens: Sequence[int]) -> str:
+        """The bytes are joined first, since one syllable can span tokens."""
+        return str(self._tokenizer.decode(list(tokens))).replace("\ufffd", "").strip()
+
+    def starts_word(self, token: int) -> bool:
+        return token >= self.end or str(self._tokenizer.id_to_token(token)).startswith(SPACE)
+
+    def _special(self, name: str) -> int:
+        return int(self._tokenizer.token_to_id(f"<|{name}|>"))

@@ -1,0 +1,130 @@
+"""Run Whisper's graphs on one window of sound."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from inference.audio.recording import RATE_HZ, Samples
+from inference.recogniser.mel import window_mel
+from inference.recogniser.spec import FRAME_S, WINDOW_FRAMES, WhisperSpec
+from inference.recogniser.vocabulary import Vocabulary
+from inference.result import Language
+from inference.runtime import Device, Network, Precision
+
+Tokens = tuple[int, ...]
+
+MARGIN_FRAMES = 20
+HIDDEN = -1e4
+
+
+class Whisper:
+    """``full_window`` encodes all 30 s as the original does: the slow reference for the fitted window."""
+
+    def __init__(
+        self, folder: Path, spec: WhisperSpec, device: Device, precision: Precision, *, full_window: bool = False
+    ) -> None:
+        self.spec = spec
+        self.vocabulary = Vocabulary((folder / "whisper-tokens.json").read_text(encoding="utf-8"))
+        self._full_window = full_window
+        layers = range(spec.decoder_layers)
+        dtype = np.float16 if precision is Precision.FP16 else np.float32
+        empty = np.zeros((spec.heads, spec.head_size, 0), dtype), np.zeros((spec.heads, 0, spec.head_size), dtype)
+        self._no_cache = {
+            name: part for layer in layers for name, part in zip(spec.cache_names(layer), empty, strict=True)
+        }
+        audio = {name for layer in layers for name in spec.audio_names(layer)}
+        self._encoder = Network(folder / f"encoder-{precision}.onnx", device, audio)
+        self._decoder = Network(
+            folder / f"decoder-{precision}.onnx", device, {f"next_{name}" for name in self._no_cache}
+        )
+
+    def listen(self, samples: Samples, language: Language) -> "Hearing":
+        """Encode up to 30 s."""
+        frames = ceil(len(samples) / RATE_HZ / FRAME_S)
+        window = WINDOW_FRAMES if self._full_window else min(frames + MARGIN_FRAMES, WINDOW_FRAMES)
+        audio = self._encoder({"mel": window_mel(samples, window, self.spec.mel_bands)})
+        states = audio.pop("states")[:frames]
+        return Hearing(self._decoder, audio, self._no_cache, self.vocabulary.opening(language), states)
+
+
+@dataclass
+class _Node:
+    """A token in the cache, and what the decoder made of the text up to it."""
+
+    visible: list[int]  # its own place in the cache and those of the tokens before it
+    children: dict[int, "_Node"] = field(default_factory=dict)
+    log_probabilities: Samples = field(init=False)
+    alignment: Samples = field(init=False)
+
+
+class Hearing:
+    """One encoded window, and a tree of every text that has been tried against it.
+
+    Each token sees only its own ancestors. So any number of texts share one pass and their common beginnings,
+    and a text that is tried cannot colour what is heard.
+    """
+
+    def __init__(
+        self, decoder: Network, audio: Mapping[str, Any], cache: Mapping[str, Any], opening: Tokens, states: Samples
+    ) -> None:
+        self.states = states  # the encoder's output, (frame, channel)
+        self._decoder, self._audio, self._cache, self._opening = decoder, audio, cache, opening
+        self._root = _Node([])
+        self._size = 0
+
+    def try_texts(self, texts: Iterable[Tokens]) -> None:
+        """Run the decoder once, on whichever tokens it has not met."""
+        new: list[tuple[int, _Node]] = []
+        for text in texts:
+            node = self._root
+            for token in self._opening + text:
+                if token not in node.children:
+                    node.children[token] = _Node([*node.visible, self._size + len(new)])
+                    new.append((token, node.children[token]))
+                node = node.children[token]
+        if new:
+            self._run(new)
+
+    def following(self, text: Tokens) -> Samples | None:
+        """Log-probabilities of the token after ``text``, if it has been tried."""
+        node = self._root
+        for token in self._opening + text:
+            if token not in node.children:
+                return None
+            node = node.children[token]
+        return node.log_probabilities
+
+    def log_probabilities(self, texts: Sequence[Tokens]) -> list[Samples]:
+        """Of each token of each text, given those before it."""
+        self.try_texts(text[:-1] for text in texts)
+        return [
+            np.array([node.log_probabilities[token] for node, token in zip(self._path(text[:-1]), text, strict=True)])
+            for text in texts
+        ]
+
+    def alignment(self, text: Tokens) -> Samples:
+        """(head, token, frame): where the alignment heads listened for each token, and for the end of the text."""
+        return np.stack([node.alignment for node in self._path(text)], axis=1)
+
+    def _path(self, text: Tokens) -> list[_Node]:
+        nodes = [self._root]
+        for token in self._opening + text:
+            nodes.append(nodes[-1].children[token])
+        return nodes[len(self._opening) :]
+
+    def _run(self, new: Sequence[tuple[int, _Node]]) -> None:
+        self._size += len(new)
+        mask = np.full((len(new), self._size), HIDDEN, dtype=np.float32)
+        for row, (_, node) in zip(mask, new, strict=True):
+            row[node.visible] = 0
+        tokens = np.array([token for token, _ in new], dtype=np.int64)
+        positions = np.array([len(node.visible) - 1 for _, node in new], dtype=np.int64)
+        result = self._decoder({"tokens": tokens, "positions": positions, "mask": mask, **self._audio, **self._cache})
+        self._cache = {name: result[f"next_{name}"] for name in self._cache}
+        for index, (_, node) in enumerate(new):
+            node.log_probabilities = result["log_probabilities"][index]
+            node.alignment = result["alignment"][:, index, : len(self.states)]

@@ -1,0 +1,36 @@
+"""BERT's embeddings of a text."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from inference.audio.recording import Samples
+from inference.runtime import Network
+
+LONGEST_TEXT = 512
+REMEMBERED_TEXTS = 128
+
+
+@dataclass(frozen=True)
+class Embedding:
+    tokens: Samples  # (token, channel) at BERTScore's layer, with [CLS] first and [SEP] last
+    sentence: Samples  # the mean of the final states
+
+
+class TextEncoder:
+    """A sentence takes a few milliseconds, so this runs on the CPU whatever the device."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_str((folder / "bert-tokens.json").read_text(encoding="utf-8"))
+        self._tokenizer.enable_truncation(LONGEST_TEXT)
+        self._tokenizer.no_padding()
+        self._network = Network(folder / "bert.onnx")
+        self.embed = lru_cache(REMEMBERED_TEXTS)(self._embed)
+
+    def _embed(self, text: str) -> Embedding:
+        tokens = np.array(self._tokenizer.encode(text).ids, dtype=np.int64)
+        result = self._network({"tokens": tokens, "positions": np.arange(len(tokens), dtype=np.int64)})
+        return Embedding(result["scored_states"], result["final_states"].mean(axis=0))
