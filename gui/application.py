@@ -1,0 +1,51 @@
+"""Start the window."""
+
+import os
+import sys
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from clinic.settings import Settings, load_settings
+from gui.parts.theme import apply_theme
+from gui.parts.worker import log_fault
+from gui.window import Window
+from inference.errors import GaeulError
+
+
+def main() -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise GaeulError("no_screen")
+    application = QApplication(["gaeul"])
+    window = open_window(application)
+
+    def report(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            window.shut_down()
+            return
+        if not isinstance(error, GaeulError):
+            log_fault(error)
+        window.desk.failed.emit(error)
+
+    sys.excepthook = report
+    window.closed.connect(application.exit)
+    application.aboutToQuit.connect(window.shut_down)
+    return application.exec()
+
+
+def open_window(application: QApplication) -> Window:
+    """The window shows at once. The model loads behind it, and on a first run is downloaded."""
+    apply_theme(application)
+    try:
+        window = Window(load_settings())
+    except GaeulError as error:
+        window = Window(Settings())
+        window.desk.failed.emit(error)
+    screen = window.screen().availableSize()
+    if screen.width() > window.width() and screen.height() > window.height() + 40:
+        window.show()
+    else:
+        window.showMaximized()
+    QTimer.singleShot(0, window, window.desk.engine.load)
+    return window

@@ -1,0 +1,1 @@
+"""Widgets and services that every screen is built from."""

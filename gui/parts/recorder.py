@@ -1,0 +1,136 @@
+"""One large button that starts and stops a take, beside a level meter."""
+
+from PySide6.QtCore import QElapsedTimer, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from clinic.microphone import Level, Recorder
+from gui.parts import theme
+from gui.parts.desk import Desk
+from gui.parts.layout import STRETCH, column, row
+from gui.parts.text import sentence_for, tr
+from gui.parts.widgets import Button, Label, announce, set_role
+from inference.audio.recording import FULL_SCALE
+from inference.errors import GaeulError
+
+TICK_MS = 50
+BOUNCE_MS = 350  # a second press this soon is a tremor, not a wish to stop
+METER_FLOOR_DBFS = -60.0
+METER_STEPS = 24
+
+
+class LevelMeter(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.level = Level()
+        self.setAccessibleName(tr("recorder.level"))
+        self.setMinimumSize(100, 16)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_level(self, level: Level) -> None:
+        self.level = level
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        clipped = self.level.peak >= FULL_SCALE
+        lit = METER_STEPS if clipped else (1 - self.level.rms_dbfs / METER_FLOOR_DBFS) * METER_STEPS
+        step_px = self.width() / METER_STEPS
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for step in range(METER_STEPS):
+                painter.setBrush(QColor(theme.LINE if step >= lit else theme.ALERT if clipped else theme.ACCENT))
+                painter.drawRoundedRect(QRectF(step * step_px, 0, step_px * 0.72, self.height()), 2, 2)
+
+
+class RecorderControl(QWidget):
+    """Give ``button`` the focus and the space bar works it. No pause, however long, ends a take.
+
+    ``captured`` carries only usable takes. ``troubled`` carries a sentence to show; when a take ended early it
+    comes after that take's ``captured``.
+    """
+
+    started = Signal()
+    metered = Signal(object)  # Level
+    stopped = Signal()
+    captured = Signal(object)  # Capture
+    troubled = Signal(str)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._recorder: Recorder | None = None
+        self._idle_text = tr("recorder.start")
+        self._since_press = QElapsedTimer()
+        self._timer = QTimer(self, interval=TICK_MS)
+        self._timer.timeout.connect(self._tick)
+        self.button = Button(self._idle_text, self._pressed, "record")
+        self.meter = LevelMeter()
+        self._clock = Label(tr("recorder.hint"), "muted", wrap=False)
+        self.setLayout(row(self.button, column(STRETCH, self.meter, self._clock, STRETCH, gap_px=6), gap_px=16))
+        self.setFocusProxy(self.button)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        desk.wrapping_up.connect(self.stop)
+
+    @property
+    def recording(self) -> bool:
+        return self._recorder is not None
+
+    @property
+    def elapsed_s(self) -> float:
+        return self._recorder.elapsed_s if self._recorder else 0.0
+
+    def set_idle_text(self, text: str) -> None:
+        self._idle_text = text
+        if not self.recording:
+            self.button.setText(text)
+
+    def start(self) -> None:
+        if self.recording:
+            return
+        self._desk.player.stop()
+        try:
+            self._recorder = Recorder(self._desk.settings.microphone)
+        except GaeulError as error:
+            self.troubled.emit(sentence_for(error))
+            return
+        self._since_press.start()
+        self._timer.start()
+        self.button.setText(tr("recorder.stop"))
+        set_role(self.button, "stop")
+        announce(self, tr("recorder.started"))
+        self.started.emit()
+
+    def stop(self) -> None:
+        if self._recorder is None:
+            return
+        self._timer.stop()
+        capture, self._recorder = self._recorder.stop(), None
+        self.button.setText(self._idle_text)
+        set_role(self.button, "record")
+        self.meter.show_level(Level())
+        self._clock.setText(tr("recorder.hint"))
+        self.stopped.emit()
+        if capture.usable:
+            self.captured.emit(capture)
+        if capture.fault:
+            self.troubled.emit(tr(f"microphone.fault.{capture.fault}"))
+
+    def _pressed(self) -> None:
+        if not self.recording:
+            self.start()
+        elif self._since_press.hasExpired(BOUNCE_MS):
+            self.stop()
+
+    def _tick(self) -> None:
+        if self._recorder is None:
+            return
+        level = self._recorder.poll()
+        self.meter.show_level(level)
+        minutes, seconds = divmod(int(self._recorder.elapsed_s), 60)
+        self._clock.setText(tr("recorder.clock", time=f"{minutes}:{seconds:02}"))
+        self._desk.active.emit()
+        if self._recorder.ended:
+            self.stop()
+        else:
+            self.metered.emit(level)

@@ -1,0 +1,1 @@
+"""Change from visit to visit."""

@@ -1,0 +1,1 @@
+"""An assessment that needs no account and stores nothing."""

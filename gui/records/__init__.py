@@ -1,0 +1,1 @@
+"""Unlocking the records, and the pages about patients."""

@@ -1,0 +1,1 @@
+"""A result on screen, and its report."""

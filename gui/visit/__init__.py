@@ -1,0 +1,1 @@
+"""A guided visit, from consent to its summary."""
