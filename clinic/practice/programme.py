@@ -1,17 +1,23 @@
 """The material that a plan draws on."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cache
 
 import msgspec
 
 import resources
 from clinic.practice.model import Collection, Item, Plan
+from clinic.practice.sounds import sounds_in
+from clinic.visits.materials import checked_prompts
+from inference.alignment.hangul import MERGED_VOWELS
+from inference.alignment.sounds import VOWELS
+from inference.errors import GaeulError
 from inference.protocol import Prompt, load_protocol
 from inference.result import Language
 
 # Texts that visits also test with, by their protocols.
-TEST_TEXTS = {Collection.AUTUMN: (Language.KO, "autumn"), Collection.UASPEECH: (Language.EN, "uaspeech")}
+TEST_TEXTS = {Collection.AUTUMN: (Language.KO, "autumn"), Collection.UASPEECH: (Language.EN, "uaspeech-all")}
 
 
 @dataclass(frozen=True)
@@ -49,3 +55,22 @@ def collection_items(collection: Collection, language: Language) -> tuple[Item, 
     return tuple(
         Item(Prompt(text, language), collection, level) for level, texts in enumerate(levels, 1) for text in texts
     )
+
+
+def sounds_on_offer(language: Language) -> list[str]:
+    """Every sound of the programme in the notation of the marks, consonants first."""
+    items = [item for each in (Collection.WORDS, Collection.PAIRS) for item in collection_items(each, language)]
+    sounds = {sound for item in items for sound in sounds_in(item.prompt.text, language)}
+    return sorted(sounds, key=lambda sound: (sound in VOWELS, sound))
+
+
+def revised_plan(plan: Plan, phrases: str, focus: str) -> Plan:
+    """Take in what a clinician typed: phrases one a line, and sounds apart by spaces or commas."""
+    prompts = checked_prompts(phrases.splitlines(), plan.language) if phrases.strip() else ()
+    sounds = tuple(dict.fromkeys(MERGED_VOWELS.get(each, each) for each in re.findall(r"[^\s,;/]+", focus.lower())))
+    known = sounds_on_offer(plan.language)
+    if unknown := [sound for sound in sounds if sound not in known]:
+        raise GaeulError("practice_sound_unknown", sound=unknown[0], known=" ".join(known))
+    if not prompts and not plan.collections:
+        raise GaeulError("practice_plan_empty")
+    return replace(plan, phrases=tuple(dict.fromkeys(prompt.text for prompt in prompts)), focus=sounds)

@@ -27,6 +27,7 @@ class Round:
     plan: Plan
     preferences: Preferences
     items: list[Item]
+    modelled: set[str]  # the texts that the clinician has recorded
     position: int = 0
     tries: int = 0
     word: str | None = None  # the hard word, while it alone is practised
@@ -67,7 +68,7 @@ class Round:
 def start_round(diary: Diary) -> Round:
     plan = diary.required_plan()
     items = next_round(plan, diary.attempts(), diary.visit_readings(), date.today())
-    return Round(diary, plan, diary.preferences(), items)
+    return Round(diary, plan, diary.preferences(), items, diary.modelled_texts())
 
 
 def file_attempt(diary: Diary, prompt: Prompt, take: Take, audio: Audio) -> Tried:

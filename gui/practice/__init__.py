@@ -1,0 +1,1 @@
+"""The patient's practice screen, and the pages on which a clinician plans it."""
