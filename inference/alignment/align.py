@@ -1,7 +1,7 @@
 """Align a transcript with its prompt once: by syllable in Korean, by word in English, by sound in both."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 
 from inference.alignment import english, hangul, korean
 from inference.alignment.mending import Text, mend
-from inference.alignment.sounds import read, token_sounds
+from inference.alignment.sounds import VOWELS, read, token_sounds
 from inference.alignment.steps import Step, find_steps
 from inference.alignment.tokens import Token, choose_readings
 from inference.protocol import Prompt
@@ -53,6 +53,8 @@ class Alignment:
     marks: tuple[Mark, ...]
     differences: tuple[Difference, ...]
     sound_errors: int
+    heard: tuple[str, ...]  # the words or syllables of the transcript, numbers spelled out
+    heard_syllables: int
 
     @property
     def unit_count(self) -> int:
@@ -75,22 +77,28 @@ class Alignment:
         return self.sound_errors / self.sound_count if self.sound_count else None
 
     @property
+    def spoken_units(self) -> tuple[Unit, ...]:
+        """Those that were not left out."""
+        return tuple(unit for unit in self.units if unit.in_transcript[0] < unit.in_transcript[1])
+
+    @property
     def word_places(self) -> tuple[Characters, ...]:
         """For each word of ``transcript.split()``, the slice of the prompt that it reads."""
         return self.prompt_places([word.span() for word in re.finditer(r"\S+", self.transcript)])
 
     def prompt_places(self, slices: Sequence[Characters]) -> tuple[Characters, ...]:
         """What each slice of the transcript reads of the prompt: an empty slice for an added word."""
-        spoken = [unit for unit in self.units if unit.in_transcript[0] < unit.in_transcript[1]]
-        ends = [unit.in_transcript[1] for unit in spoken]
-        places = []
-        for start, end in slices:
-            first = stop = bisect_right(ends, start)
-            while stop < len(spoken) and spoken[stop].in_transcript[0] < end:
-                stop += 1
-            reached = spoken[stop - 1].in_prompt[1] if stop else 0
-            places.append((spoken[first].in_prompt[0] if stop > first else reached, reached))
+        spoken, places = self.spoken_units, []
+        for held in (units_within(spoken, place) for place in slices):
+            reached = spoken[held.stop - 1].in_prompt[1] if held.stop else 0
+            places.append((spoken[held.start].in_prompt[0] if held else reached, reached))
         return tuple(places)
+
+
+def units_within(spoken: Sequence[Unit], place: Characters) -> range:
+    """Which of the ``spoken`` units a slice of the transcript holds, wholly or in part."""
+    first = bisect_right(spoken, place[0], key=lambda unit: unit.in_transcript[1])
+    return range(first, max(bisect_left(spoken, place[1], key=lambda unit: unit.in_transcript[0]), first))
 
 
 def align(prompt: Prompt, transcript: str) -> Alignment:
@@ -146,7 +154,16 @@ def _align(prompt: Prompt, transcript: str, variants: Sequence[tuple[int, int, s
             run = list(group)
             mended = _with_moved_consonants(steps, run, asked, said) if language == Language.KO else run
             differences.append(Difference(tuple(marks[i] for i in run), asked, said, tuple(steps[i] for i in mended)))
-    return Alignment(prompt, transcript, tuple(units), tuple(marks.values()), tuple(differences), sound_errors)
+    return Alignment(
+        prompt,
+        transcript,
+        tuple(units),
+        tuple(marks.values()),
+        tuple(differences),
+        sound_errors,
+        heard=tuple(token.text for token in heard),
+        heard_syllables=sum(sound in VOWELS for sounds in said_sounds for sound in sounds),
+    )
 
 
 def _heard_place(heard: Sequence[Token], units: range) -> Characters:
