@@ -50,8 +50,13 @@ def assessment_notes(language: Language, assessment: Assessment) -> tuple[str, .
     return tuple(notes)
 
 
-def grade_name(language: Language, scale: str, label: str) -> str:
-    """A level of a scale. A site's own scale has no translation and goes by its codes."""
+def grade_name(language: Language, scale: str, label: str, *, rated: bool = False) -> str:
+    """A level of a scale. A site's own scale has no translation and goes by its codes.
+
+    ``rated`` is for a clinician's judgement: a person finds no dysarthria where software only detects none.
+    """
+    if rated and (own := catalogue(language).get(f"scale.{scale}.rated.{label}")):
+        return own
     return catalogue(language).get(f"scale.{scale}.label.{label}", label.replace("_", " "))
 
 
@@ -69,7 +74,7 @@ def withheld_sentence(language: Language, reason: Withheld) -> str:
 
 def protocol_name(language: Language, name: str) -> str:
     """A clinic's own protocol goes by the name it gave."""
-    return catalogue(language).get(f"protocol_name.{name}", name)
+    return catalogue(language).get(f"protocol.{name}", name)
 
 
 def uncertainty_sentence(language: Language, grade: Grade) -> str:
