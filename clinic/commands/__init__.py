@@ -1,0 +1,1 @@
+"""The command line. Each command imports what is slow only when it runs, so that ``--help`` is instant."""

@@ -1,0 +1,121 @@
+"""What ``gaeul assess`` is asked to assess: for each speaker, the files and what was read in them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clinic.takes import Reading, pair_files
+from inference.audio.files import read_original
+from inference.errors import GaeulError
+from inference.manifest import ManifestRow, read_manifest
+from inference.protocol import CUSTOM, Prompt, Protocol, builtin_protocols, load_protocol
+from inference.result import Language
+
+HANGUL = re.compile("[\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3]")
+LATIN = re.compile("[A-Za-z]")
+FEWEST_PROMPTS_TO_RECOGNISE = 5
+
+
+@dataclass(frozen=True)
+class Job:
+    speaker: str | None
+    protocol: Protocol
+    readings: tuple[Reading, ...]
+
+
+def protocol_job(paths: Sequence[Path], protocol: Protocol) -> Job:
+    _require_audio(paths)
+    return Job(None, protocol, tuple(pair_files(paths, protocol)))
+
+
+def prompt_job(paths: Sequence[Path], text: str, language: Language | None) -> Job:
+    """Every file is a reading of the same prompt."""
+    if not any(character.isalnum() for character in text):
+        raise GaeulError("prompt_empty")
+    prompt = Prompt(text, _language_of([text], language, "--prompt"))
+    _require_audio(paths)
+    return Job(None, Protocol(CUSTOM, prompt.language, (prompt,)), tuple(Reading(path, (prompt,)) for path in paths))
+
+
+def manifest_jobs(manifest: Path, language: Language | None, protocol: Protocol | None) -> list[Job]:
+    """One job a speaker, in the order in which they first appear."""
+    rows = read_manifest(manifest)
+    speakers: defaultdict[str | None, list[ManifestRow]] = defaultdict(list)
+    for row in rows:
+        speakers[row.speaker].append(row)
+    known = [protocol] if protocol else sorted(map(load_protocol, builtin_protocols()), key=lambda p: len(p.prompts))
+    indexed = [(candidate, _by_text(candidate)) for candidate in known]
+    jobs = [
+        _protocol_rows(manifest, own, *indexed[0]) if protocol else _free_rows(manifest, own, language, indexed)
+        for own in speakers.values()
+    ]
+    _require_some_audio(manifest, rows)
+    return jobs
+
+
+def _protocol_rows(
+    manifest: Path, rows: Sequence[ManifestRow], protocol: Protocol, prompts: Mapping[str, tuple[Prompt, ...]]
+) -> Job:
+    for row in rows:
+        if _letters(row.prompt) not in prompts:
+            raise GaeulError("prompt_not_in_protocol", path=str(manifest), line=row.line, protocol=protocol.name)
+    return Job(rows[0].speaker, protocol, tuple(Reading(row.path, prompts[_letters(row.prompt)]) for row in rows))
+
+
+def _free_rows(
+    manifest: Path,
+    rows: Sequence[ManifestRow],
+    language: Language | None,
+    known: Iterable[tuple[Protocol, Mapping[str, tuple[Prompt, ...]]]],
+) -> Job:
+    """Prompts that all come from a built-in protocol get its variants and its limits, as if it had been named."""
+    language = _language_of([row.prompt for row in rows], language, str(manifest))
+    texts = {_letters(row.prompt) for row in rows}
+    for protocol, prompts in known:
+        if protocol.language == language and len(texts) >= FEWEST_PROMPTS_TO_RECOGNISE and texts <= prompts.keys():
+            return _protocol_rows(manifest, rows, protocol, prompts)
+    readings = tuple(Reading(row.path, (Prompt(row.prompt, language),)) for row in rows)
+    return Job(rows[0].speaker, Protocol(CUSTOM, language, tuple(reading.prompts[0] for reading in readings)), readings)
+
+
+def _by_text(protocol: Protocol) -> dict[str, tuple[Prompt, ...]]:
+    whole = (
+        {_letters("".join(prompt.text for prompt in protocol.prompts)): protocol.prompts} if protocol.passage else {}
+    )
+    return whole | {_letters(prompt.text): (prompt,) for prompt in protocol.prompts}
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _language_of(texts: Sequence[str], given: Language | None, source: str) -> Language:
+    """The script tells the language. Scoring against the wrong one would mark every word."""
+    korean = [text for text in texts if HANGUL.search(text)]
+    english = [text for text in texts if LATIN.search(text) and not HANGUL.search(text)]
+    if given is None and bool(korean) == bool(english):
+        raise GaeulError("language_unknown", source=source)
+    language = given or (Language.KO if korean else Language.EN)
+    # A Korean list may hold a word such as "TV", but no English prompt holds Hangul.
+    foreign = korean if language is Language.EN else [] if korean else english
+    if foreign:
+        raise GaeulError("language_mismatch", source=source, text=foreign[0][:40], language=language)
+    return language
+
+
+def _require_audio(paths: Iterable[Path]) -> None:
+    """Decoding costs little beside the model, so a bad file is reported before the model is loaded."""
+    for path in paths:
+        read_original(path)
+
+
+def _require_some_audio(manifest: Path, rows: Sequence[ManifestRow]) -> None:
+    for row in rows:
+        try:
+            read_original(row.path)
+        except GaeulError:
+            continue
+        return
+    raise GaeulError("manifest_no_audio", path=str(manifest), first=str(rows[0].path))

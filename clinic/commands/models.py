@@ -1,0 +1,70 @@
+"""``gaeul models``: set up, list and choose bundles. Also how the other commands load one."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clinic.commands.terminal import one_line, setup_progress, tell
+from clinic.wording import say
+from inference.result import Language
+
+if TYPE_CHECKING:
+    from inference.assessor import Assessor
+
+
+def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
+    parser = commands.add_parser("models", help="set up, list and choose model bundles")
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    actions.add_parser("setup", help="download and build the default bundle, if none is in use").set_defaults(
+        run=_setup
+    )
+    actions.add_parser("list", help="list the bundles; * marks the one in use").set_defaults(run=_list)
+    use = actions.add_parser("use", help="choose the bundle for the window and the commands")
+    use.add_argument("bundle", metavar="NAME|DIR", help="an installed bundle's name, or a bundle's folder")
+    use.set_defaults(run=_use)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto", help="default: auto")
+    group.add_argument("--bundle", type=Path, metavar="DIR", help="a bundle's folder; default: the bundle in use")
+
+
+def load_assessor(options: argparse.Namespace) -> "Assessor":
+    """Load the bundle that ``add_model_options`` names, setting the default up on the first run."""
+    from inference.assessor import Assessor
+
+    assessor = Assessor(options.bundle or _ready_bundle(options.ui_language), options.device)
+    tell(say(options.ui_language, "command.loaded", bundle=assessor.bundle_name, device=assessor.device))
+    return assessor
+
+
+def _ready_bundle(language: Language) -> Path:
+    from inference.bundles.library import ensure_bundle
+
+    with setup_progress(language) as progress:
+        return ensure_bundle(progress)
+
+
+def _setup(options: argparse.Namespace) -> int:
+    print(say(options.ui_language, "command.in_use", path=_ready_bundle(options.ui_language)))
+    return 0
+
+
+def _list(options: argparse.Namespace) -> int:
+    from inference.bundles.library import active_bundle, installed_bundles, models_folder
+
+    active, bundles = active_bundle(), installed_bundles()
+    if not bundles:
+        tell(say(options.ui_language, "command.no_bundles", path=models_folder()))
+    for bundle in bundles:
+        print(f"{'*' if bundle.folder == active else ' '} {one_line(bundle.manifest.name)}\t{bundle.folder}")
+    return 0
+
+
+def _use(options: argparse.Namespace) -> int:
+    from inference.bundles.library import active_bundle, use_bundle
+
+    use_bundle(options.bundle)
+    print(say(options.ui_language, "command.in_use", path=active_bundle()))
+    return 0

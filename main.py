@@ -1,0 +1,18 @@
+"""The entry point of the ``gaeul`` command."""
+
+import sys
+from importlib import import_module
+
+from clinic.commands.cli import run
+
+
+def main() -> int:
+    return run(
+        sys.argv[1:],
+        window=lambda: import_module("gui.application").main(),
+        train=lambda arguments: import_module("training.commands").main(arguments),
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())
