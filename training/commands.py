@@ -1,0 +1,17 @@
+"""``gaeul train``. Each command imports its training libraries only when it runs."""
+
+import argparse
+from collections.abc import Sequence
+from types import ModuleType
+
+COMMANDS: tuple[ModuleType, ...] = ()
+"""Each has ``add_parser(subparsers)``, which sets ``run``: a function from the options to the exit status."""
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(prog="gaeul train", description="Fit and evaluate models on rated recordings.")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        command.add_parser(subparsers)
+    options = parser.parse_args(argv)
+    return int(options.run(options))
