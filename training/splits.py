@@ -62,8 +62,8 @@ def prompt_key(prompt: str) -> str:
 
 
 def _speakers_dealt(rows: Sequence[Row], seed: int) -> list[str]:
-    """Level by level, shuffled within each."""
-    levels = {row.speaker: row.level for row in rows}
+    """Level by level, shuffled within each. A speaker who was rated more than once counts at the worst rating."""
+    levels = {row.speaker: row.level for row in sorted(rows, key=lambda row: row.level)}
     if len(levels) < 2:
         raise GaeulError("corpus_one_speaker")
     speakers = sorted(levels, key=lambda speaker: (levels[speaker], speaker))

@@ -24,11 +24,8 @@ def read_table(path: Path, language: Language) -> list[Row]:
     if scale is None:
         raise GaeulError("corpus_scales_mixed", path=str(path), labels=", ".join(sorted(set(labels))))
     rows = [_row(entry, label, scale, language) for entry, label in zip(entries, labels, strict=True)]
-    ratings: dict[str, str] = {}
     readers: dict[Path, str] = {}
     for entry, row in zip(entries, rows, strict=True):
-        if ratings.setdefault(row.speaker, row.severity) != row.severity:
-            raise GaeulError("corpus_two_ratings", path=str(path), line=entry.line, speaker=row.speaker)
         # The same sound under two names would sit on both sides of a split by speaker.
         if readers.setdefault(row.path, row.speaker) != row.speaker:
             raise GaeulError("corpus_two_speakers", path=str(path), line=entry.line)
