@@ -36,6 +36,7 @@ def write_backup(store: Store, path: Path) -> None:
         whole_file(path) as file,
         zipfile.ZipFile(file, "w", strict_timestamps=False) as archive,
     ):
+        store.database.verify()  # damage must not take the place of the last good backup
         for name in (KEYS_FILE, DATABASE_FILE):
             archive.write(store.folder / name, name)
 
@@ -104,8 +105,7 @@ def _unpack(path: Path, secret: str, staged: Path) -> bytes:
             raise GaeulError("backup_passphrase_wrong", path=str(path))
         _extract(archive, DATABASE_FILE, staged)
         with closing(Database(staged / DATABASE_FILE, key)) as database:
-            if database.run("PRAGMA cipher_integrity_check"):
-                raise zipfile.BadZipFile
+            database.verify()
         return key
 
 

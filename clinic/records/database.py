@@ -67,6 +67,11 @@ class Database:
         """Decode the JSON that a query selects."""
         return [msgspec.json.decode(body, type=kind) for (body,) in self.run(query, *values)]
 
+    def verify(self) -> None:
+        """Check every page against its authentication code."""
+        if self.run("PRAGMA cipher_integrity_check"):
+            raise GaeulError("records_damaged", path=str(self.path.parent))
+
     @contextmanager
     def held(self) -> Iterator[sqlcipher3.Connection]:
         """Keep other threads out."""

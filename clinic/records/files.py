@@ -25,7 +25,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
-    partial = _partial(path)
+    partial = _partial(path.parent)
     with writing(path):
         try:
             with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
@@ -40,14 +40,15 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def whole_folder(path: Path) -> Iterator[Path]:
     """``path`` must be new or empty, so that an export never mixes with an earlier one."""
-    partial = _partial(path)
     with writing(path):
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        exists = path.exists()
+        if exists and (not path.is_dir() or any(path.iterdir())):
             raise GaeulError("records_target_exists", path=str(path))
+        partial = _partial(path if exists else path.parent)  # an existing folder may be the root of a drive
         try:
             partial.mkdir(mode=0o700, parents=True)
             yield partial
-            if path.exists():
+            if exists:
                 for item in list(partial.iterdir()):
                     publish(item, path / item.name)
             else:
@@ -67,5 +68,5 @@ def publish(source: Path, target: Path) -> None:
             os.close(folder)
 
 
-def _partial(path: Path) -> Path:
-    return path.absolute().parent / f".{secrets.token_hex(4)}.partial"
+def _partial(folder: Path) -> Path:
+    return folder / f".{secrets.token_hex(4)}.partial"

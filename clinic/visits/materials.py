@@ -72,16 +72,21 @@ def _column(text: str, path: Path) -> list[str]:
     rows = max(tables, key=lambda table: sum(len(row) > 1 for row in table) * 2 > sum(map(bool, table)))
     for line, row in enumerate(rows):
         headed = [index for index, cell in enumerate(row) if cell.strip().lower() in HEADINGS]
-        # Further down a single column, "word" is a word to read.
-        if len(headed) == 1 and (len(row) > 1 or not any(map(any, rows[:line]))):
+        # Further down a single column, or beside its number, "word" is a word to read.
+        named = sum(map(_has_letters, row)) > 1 or not any(map(any, rows[:line]))
+        if len(headed) == 1 and named:
             below = [cells for cells in rows[line + 1 :] if cells != row]
             if any(any(cells[len(row) :]) for cells in below):
                 break
             return [cells[headed[0]] for cells in below if len(cells) > headed[0]]
-    worded = {index for row in rows for index, cell in enumerate(row) if any(map(str.isalpha, cell))}
+    worded = {index for row in rows for index, cell in enumerate(row) if _has_letters(cell)}
     if len(worded) > 1:
         raise GaeulError("material_columns", path=str(path))
     return [row[index] for index in worded for row in rows if len(row) > index]
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def _protocol(name: str, texts: Iterable[str], language: Language, passage: bool) -> Protocol:
@@ -101,6 +106,6 @@ def checked_prompts(texts: Iterable[str], language: Language) -> tuple[Prompt, .
     if len(prompts) > MOST_PROMPTS or any(len(prompt.text) > LONGEST_PROMPT for prompt in prompts):
         raise GaeulError("material_too_long", prompts=MOST_PROMPTS, characters=LONGEST_PROMPT)
     for prompt in prompts:
-        if any(map(str.isalpha, prompt.text)) and not SCRIPTS[language].search(prompt.text):
+        if _has_letters(prompt.text) and not SCRIPTS[language].search(prompt.text):
             raise GaeulError("material_language", text=prompt.text)
     return prompts

@@ -25,7 +25,6 @@ Opening = Callable[[], tuple[Store, Diary]]
 class _WayIn(Page):
     def __init__(self, desk: Desk, back: Callable[[], object] | None) -> None:
         super().__init__(desk, tr("practice.home.title"), back, width_px=NARROW_PX, patient=True)
-        self.setProperty("kiosk", back is None)
         self.code = line(tr("practice.home.code"), hint="XXXX-XXXX-XXXX-XXXX")
         self.open = Button(tr("practice.home.open"), role="primary")
         self.code.returnPressed.connect(self.open.click)
@@ -67,6 +66,8 @@ class HomeSetupPage(_WayIn):
 
 class HomeStartPage(_WayIn):
     """Goes straight on to practice. It is seen only where the keyring does not give the code."""
+
+    confined = True
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, None)

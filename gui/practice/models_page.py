@@ -8,21 +8,20 @@ from clinic.practice.diary import Diary
 from clinic.practice.programme import plan_items
 from clinic.practice.round import start_round
 from clinic.records.audio import Audio
-from gui.parts.desk import Desk
 from gui.parts.fields import Choice, captioned
 from gui.parts.layout import STRETCH, Flow, card
-from gui.parts.page import Page
 from gui.parts.recorder import RecorderControl
 from gui.parts.text import tr
 from gui.parts.widgets import Button, Label, RichLabel
+from gui.records.ward import RecordsPage, Ward
 
 
-class ModelsPage(Page):
+class ModelsPage(RecordsPage):
     """The patient's own phrases and next round come first."""
 
-    def __init__(self, desk: Desk, diary: Diary, back: Callable[[], object]) -> None:
-        super().__init__(desk, tr("plan.models"), back)
-        self._diary = diary
+    def __init__(self, ward: Ward, patient_key: str, back: Callable[[], object]) -> None:
+        super().__init__(ward, tr("plan.models"), back)
+        self._diary = diary = Diary(self.store, patient_key)
         coming = start_round(diary)
         items = [*coming.items, *plan_items(coming.plan)]
         self._texts = list(dict.fromkeys([*coming.plan.phrases, *(item.prompt.text for item in items)]))
@@ -31,7 +30,7 @@ class ModelsPage(Page):
         self._prompt = RichLabel(role="prompt")
         self._hear = Button(tr("plan.model_hear"), self._play)
         self._remove = Button(tr("plan.model_remove"), lambda: self._keep(None), "danger")
-        self.recorder = RecorderControl(desk)
+        self.recorder = RecorderControl(self.desk)
         self.recorder.started.connect(lambda: self.scroller.setEnabled(False))
         self.recorder.stopped.connect(lambda: self.scroller.setEnabled(True))
         self.recorder.captured.connect(self._captured)
@@ -56,7 +55,8 @@ class ModelsPage(Page):
         self._remove.setEnabled(text in done)
 
     def _captured(self, capture: Capture) -> None:
-        self._keep(Audio(capture.samples, capture.rate_hz))
+        if not capture.fault:
+            self._keep(Audio(capture.samples, capture.rate_hz))
 
     def _keep(self, audio: Audio | None) -> None:
         text = self.choice.value

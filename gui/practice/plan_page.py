@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -12,16 +13,16 @@ from clinic.practice.diary import Diary
 from clinic.practice.history import History, practice_history
 from clinic.practice.model import LEVELS, Plan
 from clinic.practice.programme import TEST_TEXTS, collections_in, revised_plan, sounds_on_offer
-from clinic.practice.round import Round, start_round
-from gui.parts.desk import Desk
+from clinic.practice.round import start_round
+from clinic.records.model import Patient
 from gui.parts.dialogs import choose_destination, choose_file
 from gui.parts.fields import Choice, captioned, line, lines, tick
 from gui.parts.layout import STRETCH, Columns, Flow, Holder, card, row
-from gui.parts.page import Page
 from gui.parts.text import tr
 from gui.parts.widgets import Button, Label
 from gui.practice.models_page import ModelsPage
-from inference.result import Language
+from gui.practice.ward import practise_here
+from gui.records.ward import RecordsPage, Ward
 
 ROUND_SIZES = (4, 6, 10, 16, 20)
 PACES_SPS = (1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0)
@@ -29,19 +30,16 @@ WEEKS_SHOWN = 4
 SOUNDS_SHOWN = 6
 
 
-class PlanPage(Page):
-    """``language`` is the patient's. ``practise`` hands the machine over to them."""
+def show_plan(ward: Ward, patient_key: str, back: Callable[[], object]) -> None:
+    ward.desk.go(lambda: PlanPage(ward, ward.store.patient(patient_key), back))
 
-    def __init__(
-        self,
-        desk: Desk,
-        diary: Diary,
-        language: Language,
-        back: Callable[[], object],
-        practise: Callable[[Round], object],
-    ) -> None:
-        super().__init__(desk, tr("plan.title", id=diary.patient_id), back)
-        self._diary = diary
+
+class PlanPage(RecordsPage):
+    def __init__(self, ward: Ward, patient: Patient, back: Callable[[], object]) -> None:
+        super().__init__(ward, tr("plan.title", id=patient.id), back)
+        self._diary = diary = Diary(self.store, patient.key)
+        self._return = partial(show_plan, ward, patient.key, back)
+        language = patient.language
         self._plan = plan = diary.plan() or Plan(diary.patient_key, language)
         self.collections = {
             each: tick(tr(f"plan.collection.{each}"), each in plan.collections) for each in collections_in(language)
@@ -69,10 +67,8 @@ class PlanPage(Page):
         self.add(Columns(form, self._history, least_px=480), STRETCH)
         self.buttons = {
             "save": Button(tr("plan.save"), lambda: self._save(lambda: self.notice.tell(tr("plan.saved"))), "primary"),
-            "models": Button(tr("plan.models"), lambda: self._save(lambda: self._record_models(back, practise))),
-            "practise": Button(
-                tr("plan.practise"), lambda: self._save(lambda: self.run(lambda: start_round(diary), practise))
-            ),
+            "models": Button(tr("plan.models"), lambda: self._save(self._record_models)),
+            "practise": Button(tr("plan.practise"), lambda: self._save(self._practise)),
             "send": Button(tr("plan.send"), lambda: self._save(self._choose_destination)),
             "receive": Button(tr("plan.receive"), lambda: choose_file(self, tr("plan.receive"), self.receive)),
         }
@@ -98,11 +94,11 @@ class PlanPage(Page):
     def _choose_destination(self) -> None:
         choose_destination(self, tr("plan.send"), f"plan-{date.today()}{travel.SUFFIX}", self.send)
 
-    def _record_models(self, back: Callable[[], object], practise: Callable[[Round], object]) -> None:
-        desk, diary, language = self.desk, self._diary, self._language
-        desk.go(
-            lambda: ModelsPage(desk, diary, lambda: desk.go(lambda: PlanPage(desk, diary, language, back, practise)))
-        )
+    def _record_models(self) -> None:
+        self.desk.go(partial(ModelsPage, self.ward, self._diary.patient_key, self._return))
+
+    def _practise(self) -> None:
+        self.run(lambda: start_round(self._diary), lambda round_: practise_here(self.ward, round_, self._return))
 
     def _save(self, then: Callable[[], object]) -> None:
         plan = replace(

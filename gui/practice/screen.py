@@ -41,17 +41,18 @@ def show_practice(desk: Desk, round_: Round, exits: Sequence[Exit]) -> None:
 class PracticePage(Page):
     """One large button, which holds the focus, does the next thing: start, stop, try again or move on."""
 
+    confined = True
+
     def __init__(self, desk: Desk, round_: Round, exits: Sequence[Exit]) -> None:
         super().__init__(desk, tr("practice.title"), width_px=1600, patient=True)
-        self.setProperty("kiosk", True)
         self.round = round_
         self.waiting = False
-        self._gone = False
+        self._stopping = False
         self._since_change = QElapsedTimer()
         self._voice = SystemVoice(round_.plan.language)
         self._voice_timer = QTimer(self, interval=VOICE_CHECK_MS)
         self._voice_timer.timeout.connect(self._check_voice)
-        desk.leaving.connect(self._leave)  # before the recorder's own, which hands over a half-said take
+        self.listen(desk.wrapping_up, self._hush)
         self.recorder = RecorderControl(desk)
         self.recorder.setParent(self)
         self.recorder.hide()
@@ -59,7 +60,6 @@ class PracticePage(Page):
         self.recorder.stopped.connect(self._refresh)
         self.recorder.captured.connect(self._assess)
         self.recorder.troubled.connect(lambda sentence: self.notice.tell(sentence, "caution"))
-        desk.engine.progressed.connect(self._preparing)
         self._build(exits)
         self._refresh()
         self.notice.tell(round_.plan.note if round_.position == round_.tries == 0 else "")
@@ -109,7 +109,9 @@ class PracticePage(Page):
             return
         self._since_change.start()
         if self.recorder.recording:
+            self._stopping = True
             self.recorder.stop()
+            self._stopping = False
         elif self.round.finished:
             self.begin_again()
         elif self.round.moves_on:
@@ -142,7 +144,8 @@ class PracticePage(Page):
             self._holder.held.guide(self.recorder.elapsed_s)
 
     def _assess(self, capture: Capture) -> None:
-        if self._gone:
+        # A take cut short by a lost microphone or a closing window would earn marks that the patient did not.
+        if capture.fault or not self._stopping:
             return
         diary, prompt, audio = self.round.diary, self.round.prompt, Audio(capture.samples, capture.rate_hz)
 
@@ -161,9 +164,6 @@ class PracticePage(Page):
         else:
             self.notice.fail(result)
         self._refresh()
-
-    def _preparing(self, _stage: str, share: float) -> None:
-        self.notice.tell(tr("practice.preparing", share=share) if share < 1 else "")
 
     def _refresh(self) -> None:
         if self.round.finished:
@@ -259,7 +259,3 @@ class PracticePage(Page):
     def _hush(self) -> None:
         self._voice.stop()
         self.desk.player.stop()
-
-    def _leave(self) -> None:
-        self._gone = True
-        self._voice.stop()

@@ -1,0 +1,1 @@
+from tests.support.records import quick_keys, store  # noqa: F401
