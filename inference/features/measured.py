@@ -17,7 +17,7 @@ class Missing(StrEnum):
     ALL_UNSURE = "all_unsure"
     NO_SOUND = "no_sound"
     TOO_SHORT = "too_short"
-    TOO_LONG = "too_long"
+    CUT_OFF = "cut_off"
     TOO_NOISY = "too_noisy"
     NOISE_UNKNOWN = "noise_unknown"
     CLIPPED = "clipped"

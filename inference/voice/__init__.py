@@ -1,0 +1,1 @@
+"""The voice tasks: a sustained vowel, and syllable repetition."""
