@@ -1,22 +1,26 @@
 """Analyse stored takes. Results are filed by the take's key, whichever patient is on the screen by then."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from clinic.records.audio import Audio
-from clinic.records.model import Correction, StoredTake, Task
+from clinic.records.model import Correction, StoredTake, Task, TaskKind
 from clinic.records.store import Store
-from inference.assessor import Assessor
+from clinic.visits.voice import conclude_voice, measure_voice
 from inference.result import Assessment, Take, Word
 
+if TYPE_CHECKING:
+    from inference.assessor import Assessor
 
-def analyse_take(store: Store, assessor: Assessor, take_key: str) -> StoredTake:
+
+def analyse_take(store: Store, assessor: "Assessor", take_key: str) -> StoredTake:
     """Analyse a take that has just been stored, and bring its task's conclusion up to date."""
     take = store.take(take_key)
     _analyse_task(store, assessor, take.visit_key, take.step.task)
     return store.take(take_key)
 
 
-def analyse_visit(store: Store, assessor: Assessor, visit_key: str) -> dict[int, Assessment]:
+def analyse_visit(store: Store, assessor: "Assessor", visit_key: str) -> dict[int, Assessment]:
     """Finish whatever an interruption, a skip or a correction left undone. Instant when nothing is."""
     concluded = store.conclusions(visit_key)
     for task in range(len(store.visit(visit_key).tasks)):
@@ -30,9 +34,11 @@ def needs_analysis(store: Store, visit_key: str) -> bool:
 
 
 def measure_take(
-    assessor: Assessor, task: Task, take: StoredTake, audio: Audio, words: Sequence[Word] | None = None
+    assessor: "Assessor", task: Task, take: StoredTake, audio: Audio, words: Sequence[Word] | None = None
 ) -> Take:
     """``words`` are a clinician's own, which stand in for the recogniser's."""
+    if task.kind is not TaskKind.READING:
+        return measure_voice(task, audio.recording())
     prompt = task.protocol.prompts[take.step.prompt]
     if words is not None:
         return assessor.revise_take(audio.recording(), prompt, words)
@@ -41,7 +47,7 @@ def measure_take(
     return assessor.assess_take(audio.recording(), prompt)
 
 
-def _analyse_task(store: Store, assessor: Assessor, visit_key: str, index: int) -> None:
+def _analyse_task(store: Store, assessor: "Assessor", visit_key: str, index: int) -> None:
     task = store.visit(visit_key).tasks[index]
     passages: dict[str, Sequence[Take]] = {}
     # A grader is tied to its recogniser, so a task resumed under another bundle is analysed afresh.
@@ -62,17 +68,21 @@ def _analyse_task(store: Store, assessor: Assessor, visit_key: str, index: int) 
     _conclude(store, assessor, visit_key, index)
 
 
-def _corrected_again(store: Store, assessor: Assessor, task: Task, take: StoredTake) -> Correction | None:
+def _corrected_again(store: Store, assessor: "Assessor", task: Task, take: StoredTake) -> Correction | None:
     if (old := take.correction) is None:
         return None
     result = measure_take(assessor, task, take, store.audio(take), old.result.words if old.words_edited else None)
     return Correction(result, old.cuts, old.words_edited)
 
 
-def _conclude(store: Store, assessor: Assessor, visit_key: str, index: int) -> None:
+def _conclude(store: Store, assessor: "Assessor", visit_key: str, index: int) -> None:
     with store.database.transaction():
         task, takes = store.visit(visit_key).tasks[index], store.counted_takes(visit_key, index)
         results = [take.current for take in takes if take.current]
         # A take stored meanwhile concludes the task in its own turn.
-        if takes and len(results) == len(takes):
+        if not takes or len(results) < len(takes):
+            return
+        if task.kind is TaskKind.READING:
             store.save_conclusion(visit_key, index, assessor.conclude(results, task.protocol))
+        else:
+            store.save_conclusion(visit_key, index, conclude_voice(task, results[0], assessor.bundle_name))

@@ -4,13 +4,16 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from typing import TYPE_CHECKING
 
 from clinic.records.model import Correction, StoredTake, TaskKind
 from clinic.records.store import Store
 from clinic.visits.analysis import analyse_visit, measure_take
-from inference.assessor import Assessor
 from inference.errors import GaeulError
 from inference.result import Span, Take, Word
+
+if TYPE_CHECKING:
+    from inference.assessor import Assessor
 
 SHORTEST_WORD_S = 0.02
 ADDED_WORD_S = 0.3
@@ -18,7 +21,7 @@ SHORTEST_REST_S = 0.1
 LONGEST_TRANSCRIPT = 5000
 
 
-def correct_transcript(store: Store, assessor: Assessor, take_key: str, transcript: str) -> StoredTake:
+def correct_transcript(store: Store, assessor: "Assessor", take_key: str, transcript: str) -> StoredTake:
     take, result = _correctable(store, assessor, take_key)
     if len(transcript) > LONGEST_TRANSCRIPT:
         raise GaeulError("transcript_too_long", longest=LONGEST_TRANSCRIPT)
@@ -26,14 +29,14 @@ def correct_transcript(store: Store, assessor: Assessor, take_key: str, transcri
     return _apply(store, assessor, take, _cuts(take), words)
 
 
-def move_boundary(store: Store, assessor: Assessor, take_key: str, word: int, span: Span) -> StoredTake:
+def move_boundary(store: Store, assessor: "Assessor", take_key: str, word: int, span: Span) -> StoredTake:
     """Give a word a new start and end. A neighbour that it runs into gives way."""
     take, result = _correctable(store, assessor, take_key)
     words = with_boundaries(result.words, word, span, store.audio(take).duration_s)
     return _apply(store, assessor, take, _cuts(take), words)
 
 
-def cut_out(store: Store, assessor: Assessor, take_key: str, span: Span) -> StoredTake:
+def cut_out(store: Store, assessor: "Assessor", take_key: str, span: Span) -> StoredTake:
     """Leave a stretch, such as another voice, out of the analysis. ``span`` is timed on ``store.audio(take)``."""
     take, result = _correctable(store, assessor, take_key)
     duration_s = store.audio(take).duration_s
@@ -44,7 +47,7 @@ def cut_out(store: Store, assessor: Assessor, take_key: str, span: Span) -> Stor
     return _apply(store, assessor, take, (*_cuts(take), cut), after_cut(result.words, cut) if edited else None)
 
 
-def undo_corrections(store: Store, assessor: Assessor, take_key: str) -> StoredTake:
+def undo_corrections(store: Store, assessor: "Assessor", take_key: str) -> StoredTake:
     _correctable(store, assessor, take_key)
     take = store.save_correction(take_key, None)
     analyse_visit(store, assessor, take.visit_key)
@@ -121,7 +124,7 @@ def _cuts(take: StoredTake) -> tuple[Span, ...]:
     return take.correction.cuts if take.correction else ()
 
 
-def _correctable(store: Store, assessor: Assessor, take_key: str) -> tuple[StoredTake, Take]:
+def _correctable(store: Store, assessor: "Assessor", take_key: str) -> tuple[StoredTake, Take]:
     take = store.take(take_key)
     if take.current is None:
         raise GaeulError("take_not_analysed")
@@ -131,7 +134,7 @@ def _correctable(store: Store, assessor: Assessor, take_key: str) -> tuple[Store
 
 
 def _apply(
-    store: Store, assessor: Assessor, take: StoredTake, cuts: tuple[Span, ...], words: Sequence[Word] | None
+    store: Store, assessor: "Assessor", take: StoredTake, cuts: tuple[Span, ...], words: Sequence[Word] | None
 ) -> StoredTake:
     task = store.visit(take.visit_key).tasks[take.step.task]
     if words is not None and task.kind is not TaskKind.READING:

@@ -16,18 +16,26 @@ from gui.parts.widgets import RichLabel
 from inference.result import Characters, Take
 
 PROMPT_PT = 32
+SHORT_PROMPT_PT = 52
+SHORT_PROMPT_CHARACTERS = 12
+COMPACT_PROMPT_PT = 20
 TIP_PT = 17
 GUIDE_STYLE = f"background-color:{theme.ACCENT_TINT}; color:{theme.ACCENT}; text-decoration:overline"
 
 
 class PromptCard(QWidget):
-    """Shows a round as it stands. ``spoken`` is the whole of it in words."""
+    """Shows a round as it stands. ``spoken`` is the whole of it in words.
 
-    def __init__(self, round_: Round, *, recording: bool = False) -> None:
+    ``compact`` is for a strongly scaled screen, where only the first lines show without scrolling.
+    """
+
+    def __init__(self, round_: Round, *, recording: bool, compact: bool) -> None:
         super().__init__()
         self._round = round_
         self._scale = round_.preferences.text_scale
         self._text = round_.prompt.text
+        short = len(self._text) <= SHORT_PROMPT_CHARACTERS
+        self._prompt_pt = COMPACT_PROMPT_PT if compact else SHORT_PROMPT_PT if short else PROMPT_PT
         self._guide = pacing(round_.prompt, round_.plan.pace_sps) if round_.preferences.pacing_guide else []
         self._lit: Characters | None = None
         self._labels: list[RichLabel] = []
@@ -36,6 +44,8 @@ class PromptCard(QWidget):
         else:
             self._show_prompt(recording)
         self.spoken = " ".join(label.accessibleName() for label in self._labels)
+        if compact:
+            self._labels.sort(key=lambda label: label is not self.prompt)
         self.setLayout(column(card(STRETCH, *self._labels, STRETCH)))
 
     def guide(self, elapsed_s: float) -> None:
@@ -45,11 +55,11 @@ class PromptCard(QWidget):
             self._lit = lit
             before, word, after = map(escape, (self._text[: lit[0]], self._text[lit[0] : lit[1]], self._text[lit[1] :]))
             markup = f'{before}<span style="{GUIDE_STYLE}">{word}</span>{after}'
-            self.prompt.show_markup(self._sized(markup, PROMPT_PT), self._text)
+            self.prompt.show_markup(self._sized(markup, self._prompt_pt), self._text)
 
     def _show_prompt(self, recording: bool) -> None:
         self._say(tr("practice.listening" if recording else "practice.read"), colour=theme.MUTED)
-        self.prompt = self._add(escape(self._text), self._text, PROMPT_PT)
+        self.prompt = self._add(escape(self._text), self._text, self._prompt_pt)
         if partner := self._round.items[self._round.position].partner:
             self._say(tr("practice.pair", word=partner), colour=theme.MUTED)
 
@@ -59,7 +69,7 @@ class PromptCard(QWidget):
         pace = pace_sps(take, plan.language)
         too_fast = bool(self._guide and pace and pace > TOO_FAST * plan.pace_sps)
         self._say(tr(f"practice.outcome.{result}"), TIP_PT, theme.ACCENT if result is Outcome.CLEAR else theme.INK)
-        self.prompt = self._add_marked(take, PROMPT_PT)
+        self.prompt = self._add_marked(take, self._prompt_pt)
         for tip in tips(language(), take, too_fast=too_fast):
             self._add(f"<b>→</b> {escape(tip)}", tip, TIP_PT)
         if pace:
@@ -82,4 +92,7 @@ class PromptCard(QWidget):
         return self._labels[-1]
 
     def _sized(self, markup: str, size_pt: int) -> str:
-        return f'<span style="font-size:{round(size_pt * self._scale)}pt">{markup}</span>'
+        # Centred, since a stroke can take away either side of the visual field.
+        return (
+            f'<div align="center" style="font-size:{round(size_pt * self._scale)}pt; line-height:150%">{markup}</div>'
+        )

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QElapsedTimer, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from clinic.microphone import Capture, Level
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 SCALES = (1.0, 1.25, 1.5, 2.0)
 SIDE_PX = 230
+COMPACT_PX = 480  # a page lower than this puts the prompt first and the small buttons below it
+COMPACT_BUTTON_PX = 190
 VOICE_CHECK_MS = 250
 
 Exit = tuple[str, Callable[["PracticePage"], object]]
@@ -48,6 +51,8 @@ class PracticePage(Page):
         self.round = round_
         self.waiting = False
         self._stopping = False
+        self._cut_short = False
+        self._compact = False
         self._since_change = QElapsedTimer()
         self._voice = SystemVoice(round_.plan.language)
         self._voice_timer = QTimer(self, interval=VOICE_CHECK_MS)
@@ -59,14 +64,13 @@ class PracticePage(Page):
         self.recorder.metered.connect(self._metered)
         self.recorder.stopped.connect(self._refresh)
         self.recorder.captured.connect(self._assess)
-        self.recorder.troubled.connect(lambda sentence: self.notice.tell(sentence, "caution"))
+        self.recorder.troubled.connect(self._troubled)
         self._build(exits)
         self._refresh()
         self.notice.tell(round_.plan.note if round_.position == round_.tries == 0 else "")
 
     def _build(self, exits: Sequence[Exit]) -> None:
         self.main = Button("", self._pressed, "record")
-        self.main.setFixedWidth(SIDE_PX)
         self.meter = LevelMeter()
         self.meter.setMinimumHeight(22)
         self._holder = Holder()
@@ -82,7 +86,7 @@ class PracticePage(Page):
             }.items()
         }
         side = panel(*self.buttons.values(), STRETCH)
-        side.setFixedWidth(SIDE_PX)
+        side.setMinimumWidth(SIDE_PX)
         self._options = {
             "side": Button("", lambda: self._prefer(controls_left=not self.round.preferences.controls_left), "quiet"),
             "smaller": Button(tr("practice.smaller"), lambda: self._rescale(-1), "quiet"),
@@ -102,6 +106,11 @@ class PracticePage(Page):
         for button in self._exits:
             self.header.addWidget(button)
         self.setFocusProxy(self.main)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._compact != (event.size().height() < COMPACT_PX):
+            self._compact = not self._compact
+            self._refresh()
 
     def _pressed(self) -> None:
         # A tremor's second press must not stop the take, or sweep its result away unread.
@@ -140,12 +149,12 @@ class PracticePage(Page):
 
     def _metered(self, level: Level) -> None:
         self.meter.show_level(level)
-        if isinstance(self._holder.held, PromptCard):
-            self._holder.held.guide(self.recorder.elapsed_s)
+        self.card.guide(self.recorder.elapsed_s)
 
     def _assess(self, capture: Capture) -> None:
         # A take cut short by a lost microphone or a closing window would earn marks that the patient did not.
-        if capture.fault or not self._stopping:
+        self._cut_short = capture.fault is not None
+        if self._cut_short or not self._stopping:
             return
         diary, prompt, audio = self.round.diary, self.round.prompt, Audio(capture.samples, capture.rate_hz)
 
@@ -155,6 +164,10 @@ class PracticePage(Page):
         self.waiting = True
         self._show_controls()
         self.desk.engine.submit(self, work, self._assessed, self._assessed)
+
+    def _troubled(self, sentence: str) -> None:
+        self.notice.tell(tr("practice.cut_short") if self._cut_short else sentence, "caution")
+        self._cut_short = False
 
     def _assessed(self, result: Tried | Exception) -> None:
         self.waiting = False
@@ -169,10 +182,10 @@ class PracticePage(Page):
         if self.round.finished:
             self._holder.hold(self._farewell(self.round.diary))
         else:
-            shown = PromptCard(self.round, recording=self.recorder.recording)
-            self._holder.hold(shown)
+            self.card = PromptCard(self.round, recording=self.recorder.recording, compact=self._compact)
+            self._holder.hold(self.card)
             # A screen reader must not talk into the microphone.
-            announce(self, "" if self.recorder.recording else shown.spoken)
+            announce(self, "" if self.recorder.recording else self.card.spoken)
         self.scroller.verticalScrollBar().setValue(0)
         self.meter.show_level(Level())
         self._show_controls()
@@ -210,8 +223,9 @@ class PracticePage(Page):
         self._options["side"].setText(tr("practice.to_right" if preferences.controls_left else "practice.to_left"))
         self._options["guide"].setText(tr("practice.guide_off" if preferences.pacing_guide else "practice.guide_on"))
         direction = QBoxLayout.Direction.RightToLeft if preferences.controls_left else QBoxLayout.Direction.LeftToRight
-        self._middle.setDirection(direction)
+        self._middle.setDirection(QBoxLayout.Direction.TopToBottom if self._compact else direction)
         self._bottom.setDirection(direction)
+        self.main.setFixedWidth(COMPACT_BUTTON_PX if self._compact else SIDE_PX)
 
     def _main_action(self) -> str:
         if self.waiting or self.recorder.recording:
