@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float32]
 
 RATE_HZ = 16_000
+FRAMES_PER_S = 100
 LONGEST_S = 3600
 FULL_SCALE = 0.985
 
@@ -17,7 +18,7 @@ FULL_SCALE = 0.985
 class Recording:
     samples: Samples
     path: str = ""
-    clipped: NDArray[np.bool_] | None = None  # by 10 ms frame, seen before resampling rounds the flat tops off
+    clipped: Samples | None = None  # the share of each 10 ms at full scale, seen before resampling rounds it off
 
     @property
     def duration_s(self) -> float:
@@ -30,7 +31,7 @@ class Recording:
         return cls(np.ascontiguousarray(resampled, dtype=np.float32), path, _clipped_frames(samples, rate_hz))
 
 
-def _clipped_frames(samples: Samples, rate_hz: int) -> NDArray[np.bool_]:
-    frames = np.zeros(len(samples) * 100 // rate_hz + 1, dtype=bool)
-    frames[np.flatnonzero(np.abs(samples) >= FULL_SCALE) * 100 // rate_hz] = True
-    return frames
+def _clipped_frames(samples: Samples, rate_hz: int) -> Samples:
+    frames = np.flatnonzero(np.abs(samples) >= FULL_SCALE) * FRAMES_PER_S // rate_hz
+    counts = np.bincount(frames, minlength=len(samples) * FRAMES_PER_S // rate_hz + 1)
+    return np.asarray(counts * FRAMES_PER_S / rate_hz, dtype=np.float32)

@@ -13,6 +13,7 @@ class Missing(StrEnum):
     ONE_WORD = "one_word"
     TOO_MANY_WORDS = "too_many_words"
     NO_TEXT_ENCODER = "no_text_encoder"
+    NO_LETTER_MODEL = "no_letter_model"
     NO_SCORED_TAKES = "no_scored_takes"
     ALL_UNSURE = "all_unsure"
     NO_SOUND = "no_sound"

@@ -1,5 +1,6 @@
 """Whisper's tokens."""
 
+import string
 from collections.abc import Sequence
 
 from tokenizers import Tokenizer
@@ -14,6 +15,7 @@ class Vocabulary:
         self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.encode_special_tokens = True  # a prompt that spells one out is still only text
         self.end = self._special("endoftext")
+        self.no_speech = self._special("notimestamps") - 1  # checkpoints differ on its name
 
     def opening(self, language: Language) -> tuple[int, ...]:
         """All that the decoder is given before its own words."""
@@ -28,6 +30,15 @@ class Vocabulary:
 
     def starts_word(self, token: int) -> bool:
         return token >= self.end or str(self._tokenizer.id_to_token(token)).startswith(SPACE)
+
+    def is_punctuation(self, token: int) -> bool:
+        return not str(self._tokenizer.decode([token])).strip(string.punctuation + " ")
+
+    def cases(self, token: int) -> list[int]:
+        """The token, and the same letters in lower case and with a capital, where those are tokens too."""
+        text = self.decode([token]) if self.starts_word(token) else ""
+        others = (self.encode(form) for form in (text.lower(), text.capitalize()))
+        return sorted({token, *(other[0] for other in others if len(other) == 1)})
 
     def _special(self, name: str) -> int:
         return int(self._tokenizer.token_to_id(f"<|{name}|>"))

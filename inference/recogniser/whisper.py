@@ -98,11 +98,20 @@ class Hearing:
             node = node.children[token]
         return node.log_probabilities
 
+    @property
+    def at_start(self) -> Samples:
+        """Log-probabilities of the first token of all: a language, or that there is no speech."""
+        return self._root.children[self._opening[0]].log_probabilities
+
+    def predictions(self, text: Tokens) -> list[Samples]:
+        """Log-probabilities over the vocabulary before each token of a text that has been tried, and after its last."""
+        return [node.log_probabilities for node in self._path(text)]
+
     def log_probabilities(self, texts: Sequence[Tokens]) -> list[Samples]:
         """Of each token of each text, given those before it."""
         self.try_texts(text[:-1] for text in texts)
         return [
-            np.array([node.log_probabilities[token] for node, token in zip(self._path(text[:-1]), text, strict=True)])
+            np.array([row[token] for row, token in zip(self.predictions(text[:-1]), text, strict=True)])
             for text in texts
         ]
 

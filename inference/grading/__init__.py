@@ -1,0 +1,1 @@
+"""From the features of takes to a grade that explains itself."""

@@ -1,0 +1,69 @@
+"""Choose the graders for an assessment, and withhold the grade where the speech cannot bear one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+import resources
+from inference.bundles.bundle import Bundle
+from inference.errors import GaeulError
+from inference.grading.grade import Scored, Scorer, grade, load_scorer
+from inference.grading.grader import Grader, Material, material_of, read_grader
+from inference.protocol import Protocol
+from inference.result import Grade, Status, Take, Withheld
+
+FOLDER = resources.ROOT / "graders"
+PATTERN = "grader-*.json"
+
+ENOUGH_WORDS = 10
+ENOUGH_SENTENCES = 5
+ENOUGH_PASSAGE_SYLLABLES = 60
+POOR = (Status.TOO_QUIET, Status.CLIPPED, Status.NOISY)
+
+Panel = Sequence[tuple[Grader, Scorer]]
+
+
+def load_panel(bundle: Bundle) -> Panel:
+    """A bundle's own graders replace the built-in ones of their language. Each needs the recogniser it was fitted on."""
+    own = _load(bundle.folder)
+    if any(grader.recogniser != bundle.manifest.recogniser for grader, _ in own):
+        raise GaeulError("grader_foreign", path=str(bundle.folder))
+    replaced = {grader.language for grader, _ in own}
+    return own + [
+        (grader, scorer)
+        for grader, scorer in _load(FOLDER)
+        if grader.language not in replaced and grader.recogniser == bundle.manifest.recogniser
+    ]
+
+
+def decide(panel: Panel, takes: Sequence[Take], protocol: Protocol) -> Grade | Withheld:
+    graders = [(grader, scorer) for grader, scorer in panel if grader.language == protocol.language]
+    scored = [take for take in takes if take.status is Status.SCORED and take.words]
+    if not _enough(scored):
+        spoilt = any(take.status in POOR for take in takes)
+        return Withheld.POOR_RECORDING if spoilt else Withheld.TOO_LITTLE_SPEECH
+    parts = [
+        Scored(grader, scorer, fitting)
+        for grader, scorer in graders
+        if (fitting := [take for take in scored if material_of(take) in grader.materials])
+    ]
+    if not _enough([take for part in parts for take in part.takes]):
+        return Withheld.NO_GRADER
+    ratios_db = [take.quality.snr_db for take in scored if take.quality and take.quality.snr_db is not None]
+    if ratios_db and median(ratios_db) < max(part.grader.lowest_snr_db for part in parts):
+        return Withheld.POOR_RECORDING
+    fitted_here = all("site_trained" in part.grader.caveats for part in parts)
+    return grade(parts, untested_material=protocol.provisional and not fitted_here)
+
+
+def _enough(takes: Sequence[Take]) -> bool:
+    """Ten words, five sentences, a passage, or a mixture that adds up to as much."""
+    words = sum(material_of(take) is Material.WORDS for take in takes)
+    syllables = [take.features.get("syllable_count") or 0 for take in takes if material_of(take) is Material.SENTENCES]
+    sentences = max(len(syllables) / ENOUGH_SENTENCES, sum(syllables) / ENOUGH_PASSAGE_SYLLABLES)
+    return words / ENOUGH_WORDS + sentences >= 1 - 1e-9
+
+
+def _load(folder: Path) -> list[tuple[Grader, Scorer]]:
+    graders = [read_grader(path) for path in sorted(folder.glob(PATTERN))]
+    return [(grader, load_scorer(grader, folder)) for grader in graders]

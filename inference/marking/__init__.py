@@ -1,0 +1,1 @@
+"""Decide which suspected errors the sound bears out."""

@@ -1,0 +1,125 @@
+"""From speech to words, their times, and pauses."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from inference.audio.recording import FRAMES_PER_S, Samples
+from inference.audio.speech import SHORTEST_PAUSE_FRAMES, Speech
+from inference.recogniser.decoding import Draft, decode
+from inference.recogniser.timing import token_starts, trim_to_speech
+from inference.recogniser.whisper import Hearing, Tokens, Whisper
+from inference.recogniser.windows import Window, cut_windows
+from inference.result import Language, Span, Word
+
+HEARINGS_KEPT = 3
+OTHER_SOUND = 0.1
+SHORTEST_TOKEN_PAUSE_S = 0.1
+
+
+@dataclass(frozen=True)
+class HeardWord:
+    word: Word
+    window: Window
+    log_probability: float  # of its letters, in either case
+    pause_token: bool  # whether a tuned model wrote <SIL> after it
+
+
+@dataclass(frozen=True, eq=False)
+class Transcription:
+    """What was heard in a recording. ``hear`` gives a window's encoding, to try other texts against it."""
+
+    samples: Samples
+    speech: Speech
+    whisper: Whisper
+    hear: Callable[[Window], Hearing]
+    heard: tuple[HeardWord, ...]
+    pauses: tuple[Span, ...]
+
+
+def transcribe(whisper: Whisper, samples: Samples, speech: Speech, language: Language, prompt: str) -> Transcription:
+    """The prompt is only a draft: it changes how soon the words come, not which."""
+
+    @lru_cache(HEARINGS_KEPT)
+    def hear(window: Window) -> Hearing:
+        return whisper.listen(window.samples(samples), language)
+
+    draft = Draft(whisper, prompt)
+    heard: list[HeardWord] = []
+    for window in cut_windows(speech):
+        if speech.speaking[window.frames].any():
+            hearing = hear(window)
+            hearing.try_texts([draft.guess()])
+            if not _is_other_sound(whisper, hearing):
+                heard += _words(whisper, hearing, decode(whisper, hearing, draft), window, speech)
+    if whisper.spec.pause_token is None:
+        pauses = find_pauses([each.word for each in heard], speech)
+    else:
+        pauses = _token_pauses(heard)
+    return Transcription(samples, speech, whisper, hear, tuple(heard), tuple(pauses))
+
+
+def find_pauses(words: Sequence[Word], speech: Speech) -> list[Span]:
+    """The gaps between words that are long enough, and the silences within a word."""
+    gaps = (Span(before.end_s, after.start_s) for before, after in pairwise(words))
+    pauses = [gap for gap in gaps if round(gap.duration_s * FRAMES_PER_S) >= SHORTEST_PAUSE_FRAMES]
+    for before, after in pairwise(speech.stretches):
+        at = bisect_left(words, before.end_s, key=lambda word: word.start_s) - 1
+        if at >= 0 and after.start_s < words[at].end_s:
+            pauses.append(Span(before.end_s, after.start_s))
+    return sorted(pauses, key=lambda pause: pause.start_s)
+
+
+def _is_other_sound(whisper: Whisper, hearing: Hearing) -> bool:
+    """Of a cough or a door, Whisper both doubts that it is speech and wants to open a bracket and name it."""
+    no_speech = np.exp(hearing.at_start[whisper.vocabulary.no_speech])
+    caption = np.exp(
+        hearing.predictions(())[0][[token for token in whisper.spec.suppressed if token < whisper.vocabulary.end]]
+    ).sum()
+    return bool(no_speech * caption > OTHER_SOUND)
+
+
+def _token_pauses(heard: Sequence[HeardWord]) -> list[Span]:
+    gaps = (Span(one.word.end_s, next_one.word.start_s) for one, next_one in pairwise(heard) if one.pause_token)
+    return [gap for gap in gaps if gap.duration_s > 0]
+
+
+def _words(whisper: Whisper, hearing: Hearing, tokens: Tokens, window: Window, speech: Speech) -> Iterator[HeardWord]:
+    groups = _group(whisper, tokens)
+    if not groups:
+        return
+    vocabulary, predictions = whisper.vocabulary, hearing.predictions(tokens)
+    starts = np.minimum(2 * token_starts(hearing.alignment(tokens)), len(window.frames))
+    spans = trim_to_speech([starts[group[0]] for group in groups[1:]], window.frames, speech.speaking)
+    for group, span, following in zip(groups, spans, [*spans[1:], None], strict=True):
+        pause = next((at for at in group if tokens[at] == whisper.spec.pause_token), None)
+        if pause is not None and following and following.start_s <= span.end_s:
+            # The model heard a pause that the signal does not show as silence, so it lasts as long as its token.
+            held_s = min(int(starts[pause + 1] - starts[pause]) / FRAMES_PER_S, span.duration_s / 2)
+            span = replace(span, end_s=span.end_s - max(held_s, min(SHORTEST_TOKEN_PAUSE_S, span.duration_s / 2)))
+        lettered = [at for at in group if tokens[at] < vocabulary.end and not vocabulary.is_punctuation(tokens[at])]
+        log_probability = sum(
+            float(np.logaddexp.reduce(predictions[at][vocabulary.cases(tokens[at])])) for at in lettered
+        )
+        text = "".join(vocabulary.decode([tokens[at] for at in group]).split())
+        yield HeardWord(Word(span.start_s, span.end_s, text), window, log_probability, pause is not None)
+
+
+def _group(whisper: Whisper, tokens: Tokens) -> list[list[int]]:
+    """The places of each word's tokens. Lone punctuation and pause tokens go with the word before them."""
+    pieces: list[list[int]] = []
+    for at, token in enumerate(tokens):
+        if not pieces or whisper.vocabulary.starts_word(token) or tokens[at - 1] == whisper.spec.pause_token:
+            pieces.append([])
+        pieces[-1].append(at)
+    groups: list[list[int]] = []
+    for piece in pieces:
+        if any(map(str.isalnum, whisper.vocabulary.decode([tokens[at] for at in piece]))):
+            groups.append(piece)
+        elif groups:
+            groups[-1] += piece
+    return groups
