@@ -40,7 +40,7 @@ def measure_waveform(recording: Recording) -> Measured:
     speech = find_speech(recording.samples)
     if not (stretches := speech.stretches):
         return Measured.of(dict.fromkeys(WAVEFORM_FEATURES, Missing.NO_SOUND))
-    nuclei = find_nuclei(analyse(recording.samples), DIP_DB)
+    nuclei = [each for each in find_nuclei(analyse(recording.samples), DIP_DB) if each.voiced]
     vowels = [_within(nuclei, stretch) for stretch in stretches]
     every_vowel = [vowel for each in vowels for vowel in each]
     found = _voice(recording, every_vowel) | _timing(speech, len(every_vowel)) | rhythm(*_intervals(stretches, vowels))

@@ -1,4 +1,4 @@
-"""Find syllables from the signal alone: each is a voiced peak of loudness between two dips."""
+"""Find syllables from the signal alone: each is a peak of loudness between two dips."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from inference.audio.recording import FRAMES_PER_S, Samples
 from inference.audio.speech import DIGITAL_SILENCE, VOICED
 from inference.result import Span
 
-BELOW_LOUDEST_DB = 28.0
+BELOW_LOUDEST_DB = 32.0
 VOWEL_WITHIN_DB = 6.0
 FEWEST_VOICED_FRAMES = 3
 
@@ -20,6 +20,7 @@ class Nucleus(Span):
     """The vowel of a syllable: as far around the peak as the level stays near it."""
 
     peak_db: float
+    voiced: bool
 
 
 def vowel_level_db(frames: Frames) -> Samples:
@@ -37,8 +38,11 @@ def find_nuclei(frames: Frames, dip_db: float) -> list[Nucleus]:
         edge_db = float(level_db[peak]) - VOWEL_WITHIN_DB
         start = before + _crossing(level_db[before : peak + 1], edge_db)
         end = after - _crossing(level_db[peak : after + 1][::-1], edge_db)
-        if level_db[peak] > floor_db and voiced[round(start) : round(end) + 1].sum() >= FEWEST_VOICED_FRAMES:
-            nuclei.append(Nucleus((start + 0.5) / FRAMES_PER_S, (end + 0.5) / FRAMES_PER_S, float(level_db[peak])))
+        if level_db[peak] > floor_db:
+            pitched = bool(voiced[round(start) : round(end) + 1].sum() >= FEWEST_VOICED_FRAMES)
+            nuclei.append(
+                Nucleus((start + 0.5) / FRAMES_PER_S, (end + 0.5) / FRAMES_PER_S, float(level_db[peak]), pitched)
+            )
     return nuclei
 
 

@@ -10,6 +10,8 @@ from inference.audio.recording import RATE_HZ, Samples
 from inference.features.measured import Missing, Value
 
 PITCH_FLOOR_HZ, PITCH_CEILING_HZ = 60.0, 600.0
+OWN_RANGE = 1.6  # times the usual pitch, either way
+HNR_FLOOR_HZ = 75.0
 SHORTEST_S = 0.2  # Praat refuses a sound shorter than its windows
 PERIODS = (0, 0, 0.0001, 0.02, 1.3)  # the whole sound, then Praat's standard limits on a period
 AMPLITUDE_FACTOR = 1.6
@@ -23,10 +25,20 @@ _LOCK = threading.Lock()
 class Voice:
     """At least SHORTEST_S of sound."""
 
-    def __init__(self, samples: Samples) -> None:
+    def __init__(self, samples: Samples, range_hz: tuple[float, float] = (PITCH_FLOOR_HZ, PITCH_CEILING_HZ)) -> None:
+        self.range_hz = range_hz
         self._samples = samples
         self._sound = _sound(samples)
-        self._pitch = _call(self._sound, "To Pitch", 0.0, PITCH_FLOOR_HZ, PITCH_CEILING_HZ)
+        self._pitch = _call(self._sound, "To Pitch", 0.0, *range_hz)
+
+    @classmethod
+    def sustained(cls, samples: Samples) -> "Voice":
+        """Tracked a second time around its own pitch: in the wide range an echo or a rough voice drops an octave."""
+        wide = cls(samples)
+        if not len(pitch_hz := wide.pitch_hz()):
+            return wide
+        usual_hz = float(np.quantile(pitch_hz, 0.75))
+        return cls(samples, (max(usual_hz / OWN_RANGE, PITCH_FLOOR_HZ), usual_hz * OWN_RANGE))
 
     def pitch_hz(self) -> NDArray[np.float64]:
         """Of the voiced frames."""
@@ -51,9 +63,8 @@ class Voice:
 
     def hnr_db(self) -> NDArray[np.float64]:
         """Of the frames that are not silent."""
-        frames: NDArray[np.float64] = _call(self._sound, "To Harmonicity (cc)", 0.01, PITCH_FLOOR_HZ, 0.1, 1.0).values[
-            0
-        ]
+        floor_hz = min(HNR_FLOOR_HZ, self.range_hz[0])
+        frames: NDArray[np.float64] = _call(self._sound, "To Harmonicity (cc)", 0.01, floor_hz, 0.1, 1.0).values[0]
         return frames[frames != UNVOICED_HNR_DB]
 
     def cpps_db(self) -> float:
