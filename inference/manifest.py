@@ -82,11 +82,14 @@ def _header(file: TextIO, path: Path) -> tuple[list[str], str, int]:
 
 
 def _names(cells: list[str]) -> list[str]:
-    return [unicodedata.normalize("NFC", cell).strip().strip('"\ufeff').lower() for cell in cells]
+    names = [unicodedata.normalize("NFC", cell).strip().strip('"\ufeff').lower() for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    return names
 
 
 def _row(names: list[str], cells: list[str], folder: Path, path: Path, line: int) -> ManifestRow:
-    # Text past the last column is the rest of a prompt whose comma was not quoted.
+    # Text past the last named column is the rest of a prompt whose comma was not quoted.
     if any(cells[len(names) :]):
         raise GaeulError("manifest_extra_cells", path=str(path), line=line)
     columns = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))

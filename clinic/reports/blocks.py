@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 
 from clinic.reports import palette
 from clinic.reports.charts import Chart
@@ -18,6 +19,7 @@ p {{ margin: 0; line-height: 125% }}
 .small {{ font-size: 10px; color: {palette.MUTED} }}
 .strong {{ font-weight: bold }}
 .grade {{ font-size: 21px; font-weight: bold }}
+.picture {{ line-height: 100% }}
 .right {{ text-align: right }}
 .spaced {{ margin-top: 4px }}
 .speech {{ font-size: 13px; line-height: 135% }}
@@ -28,6 +30,7 @@ td.ruled {{ border-bottom: 1px solid {palette.RULE}; padding: 4px 10px 2px 0 }}
 td.head {{ border-bottom: 1px solid {palette.INK}; padding: 3px 10px 1px 0 }}
 td.edge {{ border-bottom: 2px solid {palette.ACCENT}; padding: 0 0 2px 0 }}
 td.flush {{ padding: 0 }}
+td.chart {{ padding: 2px 0 8px 0 }}
 td.bare {{ padding: 0 10px 0 0 }}
 td.tinted {{ background-color: {palette.TINT}; padding: 9px 12px 7px 12px }}
 td.boxed {{ border: 1px solid {palette.INK}; padding: 9px 12px 7px 12px }}
@@ -56,7 +59,8 @@ def rich(html: str, style: str = "") -> str:
 
 def image(chart: Chart, scale: float = 1) -> str:
     width, height = (round(points * PIXELS_PER_POINT * scale) for points in (chart.width, chart.height))
-    return f'<img src="data:image/png;base64,{b64encode(chart.png).decode()}" width="{width}" height="{height}">'
+    source = f"data:image/png;base64,{b64encode(chart.png).decode()}"
+    return rich(f'<img src="{source}" width="{width}" height="{height}">', "picture")
 
 
 def row(cells: Sequence[str], widths: Sequence[int], style: str | Sequence[str] = "ruled") -> str:
@@ -70,9 +74,11 @@ def row(cells: Sequence[str], widths: Sequence[int], style: str | Sequence[str] 
 
 
 def table(lead: str, names: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[int]) -> list[Block]:
-    """``lead`` is rich text that stays with the head and the first row."""
+    """``lead`` is rich text that stays with the head. No page gets the first or the last row alone."""
     head = row([paragraph(name, "label") for name in names], widths, "head") if names else ""
-    first, *rest = [row(cells, widths) for cells in rows]
+    lines = [row(cells, widths) for cells in rows]
+    cuts = [0, *range(2, len(lines) - 1), len(lines)]
+    first, *rest = ["".join(lines[start:end]) for start, end in pairwise(cuts)]
     return [Block(lead + head + first, gap=16), *(Block(html, continued=head) for html in rest)]
 
 

@@ -27,6 +27,7 @@ SMALL_SIZE = 8
 REASON_HEIGHT = 31
 LETTER_HEIGHT = 12
 MOST_DATES = 5
+CHANGE_SIGNS = {"microphone": "▼", "bundle": "■"}
 
 _drawing = threading.Lock()  # matplotlib's fonts are shared between figures
 
@@ -56,13 +57,13 @@ def reasons_chart(language: Language, reasons: Sequence[Reason], width: float = 
         axes.set(xlim=(0, 1), ylim=(height, 0))
         axes.set_axis_off()
         for row, reason in enumerate(reasons):
-            _draw_reason(axes, language, reason, row * REASON_HEIGHT)
+            _draw_reason(axes, language, reason, row * REASON_HEIGHT, width - 12)
         axes.fill_between((0, 0.05), height - 11, height - 4, color=palette.BAND, ec=palette.MUTED, lw=0.5)
         axes.text(0.065, height - 7, say(language, "chart.healthy_range"), va="center", **_text(SMALL_SIZE, muted=True))
         return Chart(_png(axes), width, height, " ".join(reason_sentence(language, reason) for reason in reasons))
 
 
-def _draw_reason(axes: "Axes", language: Language, reason: Reason, top: float) -> None:
+def _draw_reason(axes: "Axes", language: Language, reason: Reason, top: float, width: float) -> None:
     low, high = min(reason.value, reason.healthy_low), max(reason.value, reason.healthy_high)
     margin = (high - low) * 0.2 or 1.0
     start, end, dot = (
@@ -71,8 +72,10 @@ def _draw_reason(axes: "Axes", language: Language, reason: Reason, top: float) -
     )
     healthy = reason.healthy_low <= reason.value <= reason.healthy_high
     line = top + 20
-    axes.text(0, top + 11, measure_name(language, reason.feature), **_text())
-    axes.text(1, top + 11, format_measure(language, reason.feature, reason.value), ha="right", **_text(bold=True))
+    name, value = measure_name(language, reason.feature), format_measure(language, reason.feature, reason.value)
+    size = _fitting(f"{name}  {value}", width)
+    axes.text(0, top + 11, name, **_text(size))
+    axes.text(1, top + 11, value, ha="right", **_text(size, bold=True))
     axes.plot((0, 1), (line, line), color=palette.RULE, lw=1, zorder=0)
     axes.fill_between((start, end), line - 4, line + 4, color=palette.BAND, ec=palette.MUTED, lw=0.5)
     axes.plot(dot, line, "o" if healthy else "D", color=palette.ACCENT if healthy else palette.WRONG, ms=6, mec="white")
@@ -109,14 +112,24 @@ def trend_chart(
     unit = measure_unit(language, measure)
     title = measure_name(language, measure) + (f" ({unit})" if unit else "")
     description = [title] + [f"{point.day}: {format_measure(language, measure, point.value)}" for point in points]
-    with _axes(width, height, (32, 18, 8, 20)) as axes:
-        axes.annotate(title, (2, height - 12), xycoords="figure points", **_text(bold=True))
+    with _axes(width, height, (32, 30, 8, 22)) as axes:
+        axes.annotate(title, (2, height - 11), xycoords="figure points", **_text(_fitting(title, width - 4), bold=True))
         axes.plot(values, "o-", color=palette.ACCENT, lw=1.4, ms=4.5 if len(points) < 30 else 2, clip_on=False)
+        key = []
         if first is not None and repeatability is not None:
             low, high = first - repeatability, first + repeatability
             axes.axhspan(in_unit(language, measure, low), in_unit(language, measure, high), color=palette.BAND, lw=0)
-            description.append(say(language, "chart.band", range=format_range(language, measure, low, high)))
-        description += _draw_changes(axes, language, points)
+            key.append(say(language, "chart.band", range=format_range(language, measure, low, high)))
+        description += key
+        for change, sign in CHANGE_SIGNS.items():
+            name = say(language, f"chart.changed.{change}")
+            if places := [index for index, point in enumerate(points) if getattr(point, f"{change}_changed")]:
+                _draw_changes(axes, places, sign, "right" if change == "microphone" else "left")
+                key.append(f"{sign} {name}")
+                description += [f"{points[index].day}: {name}" for index in places]
+        line = "    ".join(key)
+        size = min(SMALL_SIZE - 1, _fitting(line, width - 4))
+        axes.annotate(line, (2, 4), xycoords="figure points", **_text(size, muted=True))
         _date_ticks(axes, points, width)
         axes.margins(y=0.25)
         _number_ticks(axes.yaxis)
@@ -129,19 +142,11 @@ def trend_key(language: Language) -> str:
     return say(language, "chart.trend_key")
 
 
-def _draw_changes(axes: "Axes", language: Language, points: Sequence[TrendPoint]) -> list[str]:
-    described = []
-    for index, point in enumerate(points):
-        changed = [
-            name for name, did in (("microphone", point.microphone_changed), ("bundle", point.bundle_changed)) if did
-        ]
-        if changed:
-            axes.axvline(index - 0.5, color=palette.PAUSE, lw=0.9, ls="--")
-            label = "\n".join(say(language, f"chart.changed.{name}") for name in changed)
-            place = {"transform": axes.get_xaxis_transform(), "rotation": 90, "ha": "right", "va": "top"}
-            axes.text(index - 0.5, 0.98, label, **place, **_text(SMALL_SIZE - 1, muted=True))
-            described.append(f"{point.day}: {label}")
-    return described
+def _draw_changes(axes: "Axes", places: Sequence[int], sign: str, side: str) -> None:
+    """A line before each visit. Each kind of sign has a side of it, so that two at one visit do not overlap."""
+    for index in places:
+        axes.axvline(index - 0.5, color=palette.PAUSE, lw=0.9, ls="--")
+        axes.text(index - 0.5, 1, sign, transform=axes.get_xaxis_transform(), ha=side, **_text(SMALL_SIZE - 1))
 
 
 def _date_ticks(axes: "Axes", points: Sequence[TrendPoint], width: float) -> None:
@@ -158,6 +163,12 @@ def _number_ticks(axis: Any) -> None:
     low, high = sorted(axis.get_view_interval())
     ticks = [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
     axis.set_ticks(ticks, [f"{round(tick, 6):zg}" for tick in ticks], **_text(SMALL_SIZE, muted=True))
+
+
+def _fitting(text: str, width: float) -> float:
+    """The usual size of text, or the smaller one at which it is about ``width`` wide."""
+    ems = sum(0.53 if character.isascii() else 0.95 for character in text)
+    return min(TEXT_SIZE, width / max(ems, 1))
 
 
 def _text(size: float = TEXT_SIZE, *, bold: bool = False, muted: bool = False) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from inference.result import Assessment, Language
 
 REASONS_WIDTH_PT = 200
 WRITING_LINES = 3
+BLANK = "\u00a0"
 
 
 def clinician_blocks(language: Language, report: Report) -> Iterator[Block]:
@@ -28,12 +29,11 @@ def clinician_blocks(language: Language, report: Report) -> Iterator[Block]:
         if assessment:
             yield _estimate(language, section, assessment)
     yield _rating(language, report)
-    for section in report.sections:
-        yield from measure_blocks(language, section)
+    yield from measure_blocks(language, report)
     yield from progress_blocks(language, report)
     for section, _ in readings:
         yield from transcript_blocks(language, section)
-    yield _impression(language, report)
+    yield from _impression(language, report)
 
 
 def _facts(language: Language, report: Report) -> Iterator[Block]:
@@ -56,7 +56,7 @@ def _facts(language: Language, report: Report) -> Iterator[Block]:
         for name, value in facts.items()
     ]
     for index, group in enumerate(in_groups(cells, 4)):
-        yield Block(row(group, [22, 25, 24, 29]), gap=0 if index else 6)
+        yield Block(row(group, [20, 25, 24, 31]), gap=0 if index else 6)
 
 
 def _tasks(language: Language, report: Report) -> list[Block]:
@@ -100,6 +100,7 @@ def _estimate(language: Language, section: Section, assessment: Assessment) -> B
         box += paragraph(verdict.evidence, "spaced")
         box += paragraph(verdict.uncertainty, "label spaced")
         box += paragraph(sentences.probabilities_sentence(language, grade), "label")
+        box += paragraph(say(language, "result.not_a_diagnosis"), "label spaced")
     if not grade or not grade.reasons:
         return Block(heading + row([box], [100], "tinted"), gap=16)
     chart = paragraph(say(language, "report.reasons"), "label")
@@ -117,17 +118,17 @@ def _rating(language: Language, report: Report) -> Block:
     else:
         given = paragraph(say(language, "report.not_rated"), "label")
     heading = paragraph(say(language, "report.rating"), "heading")
-    caution = paragraph(say(language, "result.not_a_diagnosis"), "small spaced")
-    return Block(heading + row([given], [100], "boxed") + caution, gap=16)
+    return Block(heading + row([given], [100], "boxed"), gap=16)
 
 
-def _impression(language: Language, report: Report) -> Block:
-    blank = paragraph("\n")
-    written = report.impression.strip()
-    body = paragraph(written) if written else row([blank], [100]) * WRITING_LINES
+def _impression(language: Language, report: Report) -> Iterator[Block]:
+    """The clinician's words, or lines to write on. The signature stays with the last of them."""
+    parts = [paragraph(line or BLANK) for line in report.impression.strip().splitlines()]
+    parts = parts or [row([paragraph(BLANK, "plain")], [100]) * WRITING_LINES]
     names = [
         paragraph(say(language, f"report.{name}"), "small") for name in ("fact.examiner", "signature", "signed_on")
     ]
     signed = [paragraph(f"\n\n{text}") for text in (report.examiner, "", "")]
-    signature = row(signed, [38, 38, 24], "head") + row(names, [38, 38, 24], "bare")
-    return Block(paragraph(say(language, "report.impression"), "heading") + body + signature, gap=18)
+    parts[0] = paragraph(say(language, "report.impression"), "heading") + parts[0]
+    parts[-1] += row(signed, [38, 38, 24], "head") + row(names, [38, 38, 24], "bare")
+    return (Block(part, gap=0 if index else 18) for index, part in enumerate(parts))

@@ -16,7 +16,7 @@ STYLES: Mapping[str, str] = {
     MarkKind.INSERTED: f"color:{palette.ADDED}; font-weight:bold",
     UNSURE: f"color:{palette.MUTED}; text-underline-style:dotted",
 }
-BRACKETS: Mapping[str, tuple[str, str]] = {MarkKind.INSERTED: ("[+", "]"), UNSURE: ("", "<sup>?</sup>")}
+BRACKETS: Mapping[str, tuple[str, str]] = {MarkKind.INSERTED: ("[+", "]"), UNSURE: ("", "<small>(?)</small>")}
 PAUSE_SIGN = "▼"
 WORD_LINK = "word:"
 
@@ -28,7 +28,8 @@ def marked_prompt(language: Language, take: Take) -> str:
     signs: defaultdict[int, str] = defaultdict(str)
     for pause in take.pauses:
         if pause.misplaced:
-            signs[min(pause.prompt_offset, len(take.prompt))] += _pause(language, pause)
+            offset = min(pause.prompt_offset, len(take.prompt))
+            signs[offset] += _pause(language, pause) + (" " if take.prompt[offset - 1 : offset] == " " else "")
     kinds = _kinds(take.prompt, marked)
     pieces, start = [], 0
     for offset in sorted(signs):
@@ -80,4 +81,4 @@ def _styled(html: str, kind: str) -> str:
 
 def _pause(language: Language, pause: Pause) -> str:
     length = escape(say(language, "mark.pause.length", seconds=pause.duration_s))
-    return f'<span style="color:{palette.PAUSE}">{PAUSE_SIGN}<sup>{length}</sup></span>'
+    return f'<span style="color:{palette.PAUSE}">{PAUSE_SIGN}<small>{length}</small></span>'

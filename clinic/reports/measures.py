@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clinic.wording import catalogue, say
 from inference.result import Assessment, Language
@@ -54,7 +54,11 @@ def measure_unit(language: Language, measure: str) -> str:
 
 def in_unit(language: Language, measure: str, value: float) -> float:
     """The number that goes with ``measure_unit``: a share becomes a percentage."""
-    return value * 100 if measure_unit(language, measure) == "%" and not measure.endswith("_percent") else value
+    return value * 100 if _is_share(language, measure) else value
+
+
+def _is_share(language: Language, measure: str) -> bool:
+    return measure_unit(language, measure) == "%" and not measure.endswith("_percent")
 
 
 def format_number(language: Language, measure: str, value: float, *, signed: bool = False) -> str:
@@ -62,7 +66,7 @@ def format_number(language: Language, measure: str, value: float, *, signed: boo
     number = in_unit(language, measure, value)
     whole_digits = math.floor(math.log10(abs(number))) + 1 if number else 1
     decimals = min(max(SIGNIFICANT_DIGITS - whole_digits, 0), MOST_DECIMALS)
-    if number != value or not number:  # a share, which rests on a few dozen words
+    if _is_share(language, measure):  # which rests on a few dozen words
         decimals = 1 if 0 < abs(number) < 10 else 0
     if measure.endswith("_count") and number == round(number):
         decimals = 0
@@ -74,7 +78,11 @@ def format_measure(language: Language, measure: str, value: float | None, *, sig
     if value is None:
         return NOT_MEASURED
     unit = measure_unit(language, measure)
-    return format_number(language, measure, value, signed=signed) + (unit if unit in ("", "%") else f" {unit}")
+    if signed and unit == "%":
+        unit = say(language, "result.percentage_points")
+    # Signs and Korean units follow the number directly.
+    gap = " " if unit[:1].isascii() and unit[:1].isalpha() else ""
+    return format_number(language, measure, value, signed=signed) + gap + unit
 
 
 def format_range(language: Language, measure: str, low: float, high: float) -> str:
@@ -119,4 +127,12 @@ def reading_rows(language: Language, assessment: Assessment) -> list[MeasureRow]
     """The main measures of a reading. Published reading rates are for connected text, so word lists get none."""
     connected = all(" " in take.prompt for take in assessment.takes)
     spoken = assessment.language if connected else None
-    return measure_rows(language, assessment.measures, assessment.missing, spoken, READING_MEASURES)
+    ranges = {
+        reason.feature: Reference(
+            format_range(language, reason.feature, reason.healthy_low, reason.healthy_high),
+            say(language, "result.grader_range"),
+        )
+        for reason in (assessment.grade.reasons if assessment.grade else ())
+    }
+    rows = measure_rows(language, assessment.measures, assessment.missing, spoken, READING_MEASURES)
+    return [replace(row, reference=row.reference or ranges.get(row.measure)) for row in rows]

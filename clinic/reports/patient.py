@@ -15,7 +15,7 @@ from clinic.visits.plan import task_title
 from clinic.wording import catalogue, say
 from inference.result import Language
 
-CHART_SIZE_PT = (310, 92)
+CHART_SIZE_PT = (310, 112)
 CHART_SCALE = 1.56  # which makes its title 14 points
 LONGEST_NAME = 60
 

@@ -1,5 +1,6 @@
 """A report as a PDF, on a printer or as images. A QGuiApplication must exist; any thread may call these."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -26,6 +27,7 @@ BOTTOM_MARGIN = 66
 HEADER_GAP = 16
 FOOTER_GAP = 10
 LONGEST_ID = 64
+CHARACTER_LIST = re.compile(rb"\[(?:<[0-9A-F ]+>\s*)+\](?=\s*(?:endbfrange|<[0-9A-F]{4}> <))")
 
 
 class Audience(StrEnum):
@@ -62,7 +64,16 @@ def pdf_bytes(report: Report, options: ReportOptions) -> bytes:
     writer.setTitle(say(options.language, "report.title"))
     writer.setCreator(f"Gaeul {__version__}")
     paint_report(report, options, writer)
-    return bytes(buffer.data().data())
+    return CHARACTER_LIST.sub(_copyable, bytes(buffer.data().data()))
+
+
+def _copyable(characters: re.Match[bytes]) -> bytes:
+    """Make copied or searched text hold spaces and dashes.
+
+    The font draws them with glyphs that it also gives to a control character and the soft hyphen, and Qt names a glyph
+    by its lowest code. The length stays, so the file's offsets hold.
+    """
+    return characters[0].replace(b"<0001>", b"<0020>").replace(b"<00AD>", b"<2013>")
 
 
 def write_pdf(report: Report, options: ReportOptions, path: Path) -> None:

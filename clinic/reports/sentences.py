@@ -10,6 +10,7 @@ from clinic.wording import catalogue, say
 from inference.result import Assessment, Grade, Language, Mark, Pause, Reason, Status, Take, Withheld
 
 MILD_NOT_RULED_OUT = "mild_not_ruled_out"
+UNTESTED_IN_KOREAN = "untested_on_korean_patients"
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ def assessment_notes(language: Language, assessment: Assessment) -> tuple[str, .
     if assessment.grade_withheld is not None:
         notes.append(withheld_sentence(language, assessment.grade_withheld))
     if grade := assessment.grade:
-        codes = dict.fromkeys([MILD_NOT_RULED_OUT] * (grade.level == 0) + list(grade.caveats))
+        codes = dict.fromkeys([MILD_NOT_RULED_OUT, *grade.caveats] if grade.level == 0 else grade.caveats)
+        if UNTESTED_IN_KOREAN in codes:
+            codes[MILD_NOT_RULED_OUT] = None
         notes += [caveat_sentence(language, code) for code in codes]
     return tuple(notes)
 
@@ -84,7 +87,9 @@ def uncertainty_sentence(language: Language, grade: Grade) -> str:
 
 
 def probabilities_sentence(language: Language, grade: Grade) -> str:
-    shares = (f"{grade_name(language, grade.scale, label)} {share:.0%}" for label, share in grade.probabilities.items())
+    shares = (
+        f"{grade_name(language, grade.scale, label)}\u00a0{share:.0%}" for label, share in grade.probabilities.items()
+    )
     return say(language, "result.probabilities", shares=" · ".join(shares))
 
 

@@ -13,7 +13,7 @@ from inference.result import Language
 
 CHARTED_READING_MEASURES = ("words_recognised", "speech_rate_sps")
 MOST_CHARTS = 4
-CHART_SIZE_PT = (238, 112)
+CHART_SIZE_PT = (240, 124)
 
 
 def section_rows(language: Language, section: Section) -> list[MeasureRow]:
@@ -27,7 +27,14 @@ def section_rows(language: Language, section: Section) -> list[MeasureRow]:
     return rows
 
 
-def measure_blocks(language: Language, section: Section) -> list[Block]:
+def measure_blocks(language: Language, report: Report) -> Iterator[Block]:
+    for section in report.sections:
+        yield from _measure_table(language, section)
+    if notes := " ".join(_table_notes(language, report)):
+        yield Block(paragraph(notes, "small"), gap=5)
+
+
+def _measure_table(language: Language, section: Section) -> list[Block]:
     rows = section_rows(language, section)
     if not rows:
         return []
@@ -43,10 +50,7 @@ def measure_blocks(language: Language, section: Section) -> list[Block]:
         ]
         for measure in rows
     ]
-    blocks = table(title, names, cells, [22, 17, 16, 19, 26] if compared else [32, 24, 44])
-    if notes := " ".join(_table_notes(language, section, rows)):
-        blocks.append(Block(paragraph(notes, "small"), gap=4))
-    return blocks
+    return table(title, names, cells, [22, 17, 16, 18, 27] if compared else [32, 22, 46])
 
 
 def _reference_cell(measure: MeasureRow) -> str:
@@ -67,10 +71,11 @@ def _change_cells(language: Language, trend: Trend | None) -> tuple[str, str]:
     return paragraph(format_measure(language, trend.measure, first.value)), change
 
 
-def _table_notes(language: Language, section: Section, rows: list[MeasureRow]) -> Iterator[str]:
-    if any(measure.reference is None for measure in rows):
+def _table_notes(language: Language, report: Report) -> Iterator[str]:
+    rows = [(section, measure) for section in report.sections for measure in section_rows(language, section)]
+    if any(measure.reference is None for _, measure in rows):
         yield say(language, "report.no_reference")
-    trends = [section.history[measure.measure] for measure in rows if measure.measure in section.history]
+    trends = [section.history[measure.measure] for section, measure in rows if measure.measure in section.history]
     if trends:
         days = sorted({f"{trend.points[0].visit.started_at:%Y-%m-%d}" for trend in trends})
         yield say(language, "report.first_visit", day=", ".join(days))
@@ -110,6 +115,6 @@ def progress_blocks(language: Language, report: Report) -> Iterator[Block]:
         for trend in charted_trends(language, report)
     ]
     if cells:
-        charts = "".join(row(pair, [50, 50], "bare") for pair in in_groups(cells, 2))
+        charts = "".join(row(pair, [50, 50], "chart") for pair in in_groups(cells, 2))
         heading = paragraph(say(language, "report.progress"), "heading")
         yield Block(heading + charts + paragraph(trend_key(language), "small spaced"), gap=16)
