@@ -72,7 +72,7 @@ def _band_power(windows: Samples) -> Samples:
 
 
 def _periodicity(windows: Samples) -> Samples:
-    """The highest peak of the autocorrelation, on a flattened spectrum so that one resonance is not taken for a pitch."""
+    """The autocorrelation's highest peak. The spectrum is flattened, so that a resonance is not taken for a pitch."""
     size = 1024
     low, top = (hz * size // RATE_HZ for hz in (100, VOICING_TOP_HZ))
     magnitude = np.sqrt(_spectrum(windows, size)[:, :top])

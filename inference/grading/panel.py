@@ -24,7 +24,7 @@ Panel = Sequence[tuple[Grader, Scorer]]
 
 
 def load_panel(bundle: Bundle) -> Panel:
-    """A bundle's own graders replace the built-in ones of their language. Each needs the recogniser it was fitted on."""
+    """A bundle's own graders replace the built-in ones of their language. Each is tied to its recogniser."""
     own = _load(bundle.folder)
     if any(grader.recogniser != bundle.manifest.recogniser for grader, _ in own):
         raise GaeulError("grader_foreign", path=str(bundle.folder))

@@ -92,13 +92,12 @@ class Graph:
         return self.op("LayerNormalization", value, scale, bias, epsilon=epsilon)
 
     def linear(self, value: str, name: str, *, bias: bool = True) -> str:
-        product = self.product(value, self.weights(f"{name}.weight").T)
-        return self.add(product, self.constant(self.weights(f"{name}.bias"))) if bias else product
-
-    def product(self, value: str, weight: Array) -> str:
+        weight = self.weights(f"{name}.weight").T
         if self.precision is Precision.INT8:
-            return self._integer_product(value, weight)
-        return self.op("MatMul", value, self.constant(weight))
+            product = self._integer_product(value, weight)
+        else:
+            product = self.op("MatMul", value, self.constant(weight))
+        return self.add(product, self.constant(self.weights(f"{name}.bias"))) if bias else product
 
     def _attend(self, parts: Sequence[str], heads: int) -> str:
         batched = (self.op("Unsqueeze", part, self.integers(0)) for part in parts)

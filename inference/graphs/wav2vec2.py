@@ -32,21 +32,16 @@ def define_wav2vec2(graph: Graph, config: Mapping[str, Any]) -> None:
 
 
 def _frames(graph: Graph, config: Mapping[str, Any]) -> str:
-    """After the first, each convolution is a product over neighbouring frames laid side by side, which runs in int8."""
-    name = "feature_extractor.conv_layers"
-    samples = graph.float_input("samples", [1, 1, "length"])
-    kernel = graph.constant(graph.weights(f"{name}.0.conv.weight"))
-    states = graph.op("Conv", samples, kernel, strides=config["conv_stride"][:1])
-    scale, bias = (graph.constant(graph.weights(f"{name}.0.layer_norm.{part}")) for part in ("weight", "bias"))
-    states = graph.gelu(graph.op("InstanceNormalization", states, scale, bias))
-    states = graph.op("Transpose", graph.reshape(states, config["conv_dim"][0], -1))
-    for layer, stride in enumerate(config["conv_stride"][1:], 1):
-        weight = graph.weights(f"{name}.{layer}.conv.weight")
-        width = weight.shape[2]
-        bounds = [(tap, tap + 1 - width or 1 << 30, 0, stride) for tap in range(width)]
-        taps = [graph.op("Slice", states, *map(graph.integers, bound)) for bound in bounds]
-        states = graph.gelu(graph.product(graph.op("Concat", *taps, axis=1), weight.T.reshape(-1, len(weight))))
-    return states
+    """These convolutions stay in floating point: in int8 they triple the error of the whole model."""
+    states = graph.float_input("samples", [1, 1, "length"])
+    for layer, stride in enumerate(config["conv_stride"]):
+        name = f"feature_extractor.conv_layers.{layer}"
+        states = graph.op("Conv", states, graph.constant(graph.weights(f"{name}.conv.weight")), strides=[stride])
+        if layer == 0:
+            scale, bias = (graph.constant(graph.weights(f"{name}.layer_norm.{part}")) for part in ("weight", "bias"))
+            states = graph.op("InstanceNormalization", states, scale, bias)
+        states = graph.gelu(states)
+    return graph.op("Transpose", graph.reshape(states, config["conv_dim"][-1], -1))
 
 
 def _positions(graph: Graph, config: Mapping[str, Any], states: str) -> str:
