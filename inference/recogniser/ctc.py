@@ -35,9 +35,16 @@ class LetterModel:
 
     def listen(self, samples: Samples) -> Samples:
         """Log-probabilities shaped (20 ms frame, letter)."""
+        return self._run(samples)["log_probabilities"]
+
+    def states(self, samples: Samples) -> Samples:
+        """The last layer's output, shaped (20 ms frame, channel)."""
+        return self._run(samples)["states"]
+
+    def _run(self, samples: Samples) -> dict[str, Samples]:
         scaled = (samples - samples.mean()) / max(float(samples.std()), 1e-9)
         padded = np.pad(scaled, (0, max(SHORTEST_SAMPLES - len(scaled), 0)))
-        return np.asarray(self._network({"samples": padded[None, None]})["log_probabilities"])
+        return self._network({"samples": padded[None, None]})
 
     def fit(self, heard: Samples, words: list[str]) -> LetterFit:
         spelled = [self._tokens[letter] for letter in WORD_BREAK.join(words).upper() if letter in self._tokens]

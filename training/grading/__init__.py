@@ -1,0 +1,1 @@
+"""Fit the default graders, and check any grader."""
