@@ -5,12 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from gui.parts.layout import column, row
-from gui.parts.text import language, sentence_for, tr
+from gui.parts.text import OWN_NAMES, language, sentence_for, tr
 from gui.parts.widgets import Button, Label, Notice
 from gui.records.ward import Ward
 from inference.result import Language
-
-OWN_NAMES = {Language.EN: "English", Language.KO: "한국어"}
 
 
 class Alert(QWidget):

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
+from clinic.practice.home import is_home
+from clinic.records.vault import store_exists
 from gui.parts.layout import STRETCH, Columns, card, row
 from gui.parts.page import Page
 from gui.parts.text import tr
@@ -11,11 +13,22 @@ from gui.parts.widgets import Button, Label
 from gui.records.ward import Ward
 
 
+def start_page(ward: Ward) -> Page:
+    """A patient's own computer opens straight into practice."""
+    if is_home():
+        from gui.practice.home import HomeStartPage
+
+        return HomeStartPage(ward.desk)
+    return HomePage(ward)
+
+
 class HomePage(Page):
     def __init__(self, ward: Ward) -> None:
         super().__init__(ward.desk, tr("home.title"), width_px=1040)
         self._ward = ward
         ways = [self._way("quick", self._quick), self._way("patients", self._patients)]
+        if not store_exists():
+            ways.append(self._way("practice", self._practice))
         self.add(Label(tr("home.lead"), "patient"), Columns(*ways, least_px=280))
         self.add(Label(tr("home.limits"), "muted"), STRETCH)
 
@@ -29,10 +42,18 @@ class HomePage(Page):
     def _quick(self) -> None:
         from gui.quick.choose import ChoosePage
 
-        self.desk.go(lambda: ChoosePage(self.desk))
+        desk = self.desk
+        desk.go(lambda: ChoosePage(desk))
 
     def _patients(self) -> None:
-        from gui.records.patients import PatientsPage
+        from gui.records import routes
         from gui.records.unlock import enter_records
 
-        enter_records(self._ward, lambda: self.desk.go(lambda: PatientsPage(self._ward)))
+        ward = self._ward
+        enter_records(ward, lambda: routes.patients(ward))
+
+    def _practice(self) -> None:
+        from gui.practice.home import HomeSetupPage
+
+        desk = self.desk
+        desk.go(lambda: HomeSetupPage(desk, desk.go_home))

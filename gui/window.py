@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from clinic.settings import Settings
 from gui.bar import Bar
-from gui.home import HomePage
+from gui.home import start_page
 from gui.parts.desk import Desk, PageMaker
 from gui.parts.dialogs import Question
 from gui.parts.fields import carry_over
@@ -53,7 +53,7 @@ class Window(QWidget):
         self._go(self._home)
 
     def _home(self) -> Page:
-        return HomePage(self.ward)
+        return start_page(self.ward)
 
     def _build_bar(self) -> None:
         self.bar = Bar(self.ward, self._switch_language, self._open_settings)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from gui.parts.layout import STRETCH, Item, column, row
@@ -63,4 +64,13 @@ def choose_destination(parent: QWidget, title: str, name: str, chosen: Callable[
 
 def _open(dialog: QFileDialog, chosen: Callable[[Path], object]) -> None:
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.open()
+
+
+def choose_printer(parent: QWidget, chosen: Callable[[QPrinter], object]) -> None:
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setDocName("Gaeul")
+    dialog = QPrintDialog(printer, parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.finished.connect(lambda answer: chosen(printer) if answer == QDialog.DialogCode.Accepted else None)
     dialog.open()

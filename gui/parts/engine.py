@@ -59,7 +59,6 @@ class Engine(QObject):
             self.changed.emit()
             try:
                 from inference.assessor import Assessor
-
                 from inference.bundles.library import ensure_bundle
 
                 self.assessor = Assessor(ensure_bundle(self._progress), self._device)

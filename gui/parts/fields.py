@@ -1,6 +1,9 @@
 """Inputs and lists. Each takes the name that a screen reader says."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import date
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
@@ -20,6 +23,7 @@ from PySide6.QtWidgets import (
 from gui.parts.layout import column
 from gui.parts.widgets import Label
 from gui.parts.worker import present
+from inference.errors import GaeulError
 
 T = TypeVar("T")
 
@@ -49,6 +53,15 @@ def tick(name: str, checked: bool = False) -> QCheckBox:
     box.setAccessibleName(name)
     box.setChecked(checked)
     return box
+
+
+def past_day(typed: str) -> date:
+    """Year first, however it is punctuated. Any other order could be read in two ways."""
+    parts = re.fullmatch(r"(\d{4})(?:\D+(\d\d?)\D+(\d\d?)|(\d\d)(\d\d))\D*", typed.strip())
+    with suppress(ValueError):
+        if parts and date(1900, 1, 1) <= (day := date(*map(int, filter(None, parts.groups())))) <= date.today():
+            return day
+    raise GaeulError("day_invalid", typed=typed)
 
 
 def carry_over(old: QWidget) -> Callable[[QWidget], None]:

@@ -30,6 +30,14 @@ def row(*items: Item, gap_px: int = GAP_PX) -> QBoxLayout:
     return _filled(QHBoxLayout(), items, gap_px)
 
 
+def halves(*items: Item) -> QBoxLayout:
+    """A row of equal widths."""
+    box = row(*items, gap_px=16)
+    for index in range(box.count()):
+        box.setStretch(index, 1)
+    return box
+
+
 def column(*items: Item, gap_px: int = GAP_PX) -> QBoxLayout:
     return _filled(QVBoxLayout(), items, gap_px)
 
@@ -47,6 +55,13 @@ def card(*items: Item) -> QFrame:
     box = column(*items)
     box.setContentsMargins(20, 16, 20, 16)
     frame.setLayout(box)
+    return frame
+
+
+def rule() -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "rule")
+    frame.setFixedHeight(1)
     return frame
 
 

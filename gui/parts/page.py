@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, SignalInstance
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
@@ -12,6 +12,10 @@ from gui.parts.desk import Desk
 from gui.parts.layout import STRETCH, Item, add, column, row
 from gui.parts.text import tr
 from gui.parts.widgets import Button, Label, Notice
+from gui.parts.worker import Failed
+
+if TYPE_CHECKING:
+    from inference.assessor import Assessor
 
 T = TypeVar("T")
 MARGIN_PX = 20
@@ -82,6 +86,13 @@ class Page(QWidget):
 
     def run(self, work: Callable[[], T], done: Callable[[T], object], waiting: str = "") -> None:
         """Do a chore while the page waits, disabled. A failure is shown, and the page stays as it was."""
+        self.desk.chores.submit(self, work, *self._hold_until(done, waiting))
+
+    def run_model(self, work: Callable[["Assessor"], T], done: Callable[[T], object], waiting: str = "") -> None:
+        """As ``run``, for work that needs the model."""
+        self.desk.engine.submit(self, work, *self._hold_until(done, waiting))
+
+    def _hold_until(self, done: Callable[[T], object], waiting: str) -> tuple[Callable[[T], None], Failed]:
         focused = QApplication.focusWidget()
 
         def resume() -> None:
@@ -101,7 +112,16 @@ class Page(QWidget):
         self.notice.tell(waiting)
         self.desk.waiting.emit(True)
         self.setEnabled(False)
-        self.desk.chores.submit(self, work, succeeded, failed)
+        return succeeded, failed
+
+    def run_saving(self, write: Callable[[], object], path: Path) -> None:
+        self.run(write, lambda _: self.notice.tell(tr("window.saved", path=path)), tr("window.working"))
+
+    def hold_exits(self, held: bool) -> None:
+        """While a take is recorded, so that a stray click cannot cut it short."""
+        self.desk.waiting.emit(held)
+        if self._back:
+            self._back.setDisabled(held)
 
     def listen(self, signal: SignalInstance, slot: Callable[..., object]) -> None:
         """Connect to something that outlives the page, for as long as the page is on screen."""

@@ -14,7 +14,7 @@ from inference.audio.recording import FULL_SCALE
 from inference.errors import GaeulError
 
 TICK_MS = 50
-BOUNCE_MS = 350  # a second press this soon is a tremor, not a wish to stop
+BOUNCE_MS = 350  # a second press this soon is a tremor, not a wish
 METER_FLOOR_DBFS = -60.0
 METER_STEPS = 24
 
@@ -80,6 +80,11 @@ class RecorderControl(QWidget):
     def elapsed_s(self) -> float:
         return self._recorder.elapsed_s if self._recorder else 0.0
 
+    @property
+    def bouncing(self) -> bool:
+        """Whether a take started or stopped too short a time ago for a press to be meant."""
+        return self._since_press.isValid() and not self._since_press.hasExpired(BOUNCE_MS)
+
     def set_idle_text(self, text: str) -> None:
         self._idle_text = text
         if not self.recording:
@@ -105,6 +110,7 @@ class RecorderControl(QWidget):
         if self._recorder is None:
             return
         self._timer.stop()
+        self._since_press.start()
         capture, self._recorder = self._recorder.stop(), None
         self.button.setText(self._idle_text)
         set_role(self.button, "record")
@@ -117,10 +123,8 @@ class RecorderControl(QWidget):
             self.troubled.emit(tr(f"microphone.fault.{capture.fault}"))
 
     def _pressed(self) -> None:
-        if not self.recording:
-            self.start()
-        elif self._since_press.hasExpired(BOUNCE_MS):
-            self.stop()
+        if not self.bouncing:
+            (self.stop if self.recording else self.start)()
 
     def _tick(self) -> None:
         if self._recorder is None:

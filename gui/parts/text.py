@@ -6,6 +6,8 @@ from clinic.wording import explain, say
 from inference.errors import GaeulError
 from inference.result import Language
 
+OWN_NAMES = {Language.KO: "한국어", Language.EN: "English"}
+
 
 def language() -> Language:
     return Language.KO if QLocale().language() == QLocale.Language.Korean else Language.EN

@@ -18,6 +18,7 @@ ALERT = palette.WRONG
 ALERT_TINT = "#fbeae5"
 CAUTION = palette.PAUSE
 CAUTION_TINT = "#fdf3d9"
+GLOW = "#e8a317"
 
 TARGET_PX = 44
 BODY_PT = 11
@@ -27,6 +28,8 @@ STYLE = f"""
 QLabel[role=title] {{ font-size: 19pt; font-weight: bold; }}
 QLabel[role=heading] {{ font-size: 13pt; font-weight: bold; }}
 QLabel[role=brand] {{ font-size: 15pt; font-weight: bold; color: {ACCENT}; }}
+QLabel[role=strong] {{ font-weight: bold; }}
+QLabel[role=code] {{ font-size: 17pt; font-weight: bold; padding: 18px; background: {GROUND}; border-radius: 8px; }}
 QLabel[role=muted] {{ color: {MUTED}; }}
 QLabel[role=patient] {{ font-size: {PATIENT_PT}pt; }}
 QLabel[role=reading] {{ font-size: 15pt; }}
@@ -37,6 +40,7 @@ QLabel[role=info] {{ background: {ACCENT_TINT}; }}
 QLabel[role=caution] {{ background: {CAUTION_TINT}; }}
 QLabel[role=error] {{ background: {ALERT_TINT}; color: {ALERT}; }}
 QFrame[role=card] {{ background: {PAPER}; border: 1px solid {LINE}; border-radius: 10px; }}
+QFrame[role=rule] {{ background: {LINE}; }}
 QFrame[role=bar] {{ background: {PAPER}; border-bottom: 1px solid {LINE}; }}
 QFrame[role=footer] {{ background: {PAPER}; border-top: 1px solid {LINE}; }}
 
@@ -48,16 +52,19 @@ QPushButton:hover, QPushButton:checked {{ background: {ACCENT_TINT}; }}
 QPushButton:checked {{ border-color: {ACCENT}; }}
 QPushButton[role=quiet] {{ background: transparent; border-color: transparent; color: {ACCENT}; }}
 QPushButton[role=quiet]:hover, QPushButton[role=quiet]:checked {{ background: {ACCENT_TINT}; }}
+QPushButton[role=tab] {{ background: transparent; border-color: {LINE}; font-weight: bold; color: {MUTED}; }}
+QPushButton[role=tab]:checked {{ background: {INK}; border-color: {INK}; color: {PAPER}; }}
 QPushButton[role=danger] {{ color: {ALERT}; border-color: {ALERT}; }}
 QPushButton[role=primary], QPushButton[role=record], QPushButton[role=stop] {{
     background: {ACCENT}; border-color: {ACCENT}; color: {PAPER}; font-weight: bold;
 }}
 QPushButton[role=record], QPushButton[role=stop] {{ min-height: 58px; min-width: 150px; font-size: 16pt; }}
 QPushButton[role=stop] {{ background: {ALERT}; border-color: {ALERT}; }}
-QPushButton:focus {{ border: 3px solid #0b1f33; padding: 0 12px; min-height: {TARGET_PX - 6}px; }}
-QPushButton[role=primary]:focus, QPushButton[role=record]:focus, QPushButton[role=stop]:focus {{
-    border-color: #e0a020;
+QPushButton:focus, QPushButton[role=quiet]:focus, QPushButton[role=tab]:focus, QPushButton[role=danger]:focus {{
+    border: 3px solid {INK}; padding: 0 12px; min-height: {TARGET_PX - 6}px;
 }}
+QPushButton[role=primary]:focus, QPushButton[role=record]:focus, QPushButton[role=stop]:focus,
+QPushButton[role=tab]:checked:focus {{ border-color: {GLOW}; }}
 QPushButton[role=record]:focus, QPushButton[role=stop]:focus {{ min-height: 54px; }}
 QPushButton:disabled {{ background: {GROUND}; border-color: {LINE}; color: {EDGE}; }}
 QPushButton[role=quiet]:disabled {{ background: transparent; border-color: transparent; }}

@@ -33,8 +33,8 @@ def present(owner: QObject | None) -> bool:
 class Worker(QObject):
     """Runs jobs one at a time, in order, and hands each result back on the window's thread.
 
-    A job always runs, so that what it stores is stored. Its result goes only to the widget that asked, and
-    nowhere once that widget has gone: a late result cannot appear on the next patient's page.
+    A job runs whatever becomes of its page, so that what it stores is stored. Its result goes only to the widget
+    that asked, and nowhere once that has gone: a late result cannot appear on the next patient's page.
     """
 
     _finished = Signal(object)
@@ -50,11 +50,22 @@ class Worker(QObject):
     def busy(self) -> bool:
         return bool(self._waiting)
 
-    def submit(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
+    def submit(
+        self,
+        owner: QObject,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Failed,
+        *,
+        only_if_wanted: bool = False,
+    ) -> None:
+        """With ``only_if_wanted``, the job is dropped if ``owner`` is gone before its turn."""
         if self._closed:
             return
         future = self._thread.submit(work)
         self._waiting[future] = (owner, done, failed)
+        if only_if_wanted:
+            owner.destroyed.connect(lambda: future.cancel())
         future.add_done_callback(self._finished.emit)
 
     def close(self, *, finish: bool = True) -> None:
@@ -67,6 +78,8 @@ class Worker(QObject):
         if self._closed:
             return
         owner, done, failed = self._waiting.pop(future)
+        if future.cancelled():
+            return
         error = future.exception()
         if error is not None and not isinstance(error, GaeulError):
             log_fault(error)

@@ -11,9 +11,8 @@ from gui.parts.page import WIDE_PX, Page
 from inference.errors import GaeulError
 
 if TYPE_CHECKING:
-    from inference.assessor import Assessor
-
     from clinic.records.store import Store
+    from inference.assessor import Assessor
 
 Change = Callable[["Store"], object]
 PASSING_ERRORS = ("records_disk_full", "records_unwritable", "records_locked")

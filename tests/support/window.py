@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from clinic.settings import Settings
 from gui.parts.fields import Choice
-from gui.parts.recorder import BOUNCE_MS, RecorderControl
+from gui.parts.recorder import RecorderControl
 from gui.parts.text import tr
 from gui.parts.theme import apply_theme
 from gui.window import Window
@@ -104,11 +104,12 @@ class User:
         assert control.recording, self.reads()
         speaking = microphone.speak(samples, rate_hz)
         self.wait(lambda: speaking.poll() is not None)
-        until_s = max(control.elapsed_s + 0.15, BOUNCE_MS / 1000 + 0.1)
-        self.wait(lambda: control.elapsed_s >= until_s)
+        until_s = control.elapsed_s + 0.15
+        self.wait(lambda: control.elapsed_s >= until_s and not control.bouncing)
         self.key(Qt.Key.Key_Space)
         assert not control.recording
         if settle:
+            self.wait(lambda: not control.bouncing)
             self.settle()
 
 

@@ -1,0 +1,93 @@
+"""An assessment: the grade with its reasons and limits, the measures, and each take."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from clinic.reports.charts import attention_chart, reasons_chart
+from clinic.reports.measures import MeasureRow, measure_rows, reading_rows
+from clinic.reports.sentences import probabilities_sentence, quality_sentence, scored_sentence, verdict
+from gui.parts.desk import Desk
+from gui.parts.layout import STRETCH, Columns, add, card, column, panel, row, rule
+from gui.parts.picture import ChartView
+from gui.parts.text import language, tr
+from gui.parts.widgets import Button, Label
+from gui.results.measures import measure_grid
+from gui.results.take import TakeView, legend_label
+from inference.result import Assessment
+
+TAKES_AT_ONCE = 20
+Actions = Callable[[int], Sequence[QWidget]]
+"""The buttons beside a take, by its place in ``Assessment.takes``."""
+
+
+class AssessmentView(QWidget):
+    """A voice task has measures but neither a grade nor marks: pass ``reading=False``."""
+
+    def __init__(self, desk: Desk, assessment: Assessment, actions: Actions, *, reading: bool = True) -> None:
+        super().__init__()
+        takes = _takes_card(desk, assessment, actions, marked=reading)
+        if reading:
+            measures = _measures_card(reading_rows(language(), assessment), assessment)
+            top = Columns(_grade_card(assessment), _reasons_card(desk, assessment) or measures)
+            self.setLayout(column(top, takes, *([measures] if measures.parent() is None else []), gap_px=16))
+        else:
+            rows = measure_rows(language(), assessment.measures, assessment.missing)
+            self.setLayout(column(takes, _measures_card(rows, assessment), gap_px=16))
+
+
+def _grade_card(assessment: Assessment) -> QFrame:
+    said = verdict(language(), assessment)
+    odds = probabilities_sentence(language(), assessment.grade) if assessment.grade else ""
+    return card(
+        column(Label(tr("view.estimate"), "heading"), Label(said.headline, "figure"), gap_px=6),
+        *(Label(text) for text in (said.scale, said.uncertainty, odds, said.evidence) if text),
+        *([Label("\n".join(said.notes), "caution")] if said.notes else []),
+        Label(tr("result.not_a_diagnosis"), "muted"),
+        STRETCH,
+    )
+
+
+def _reasons_card(desk: Desk, assessment: Assessment) -> QFrame | None:
+    if assessment.grade is None or not assessment.grade.reasons:
+        return None
+    chart = ChartView(desk, partial(reasons_chart, language(), assessment.grade.reasons))
+    sentences = (Label(sentence) for sentence in verdict(language(), assessment).reasons)
+    return card(Label(tr("view.reasons"), "heading"), chart, column(*sentences, gap_px=6), STRETCH)
+
+
+def _measures_card(rows: Sequence[MeasureRow], assessment: Assessment) -> QFrame:
+    quality = quality_sentence(language(), assessment.takes)
+    origin = tr("view.origin", quality=quality, device=assessment.device.upper(), bundle=assessment.bundle)
+    return card(Label(tr("view.measures"), "heading"), measure_grid(rows), Label(origin, "muted"), STRETCH)
+
+
+def _takes_card(desk: Desk, assessment: Assessment, actions: Actions, *, marked: bool) -> QFrame:
+    def entry(index: int) -> QWidget:
+        take = assessment.takes[index]
+        line = row(TakeView(take), *actions(index), gap_px=8)
+        line.setStretch(0, 1)
+        charts = [ChartView(desk, partial(attention_chart, language(), take.attention))] if take.attention else []
+        return panel(line, *charts, *(Label(tr("report.attention"), "muted") for _ in charts))
+
+    heading = Label(f"{tr('view.takes')} · {scored_sentence(language(), assessment.takes)}", "heading")
+    return card(heading, *([legend_label()] if marked else []), LongList(len(assessment.takes), entry))
+
+
+class LongList(QWidget):
+    """Builds its entries a part at a time, so that a long word list opens as quickly as a short one."""
+
+    def __init__(self, count: int, entry: Callable[[int], QWidget]) -> None:
+        super().__init__()
+        self._left, self._entry = range(count), entry
+        self._list = column(gap_px=8)
+        self._more = Button(tr("view.more"), self._show_more)
+        self.setLayout(column(self._list, self._more))
+        self._show_more()
+
+    def _show_more(self) -> None:
+        for index in self._left[:TAKES_AT_ONCE]:
+            add(self._list, rule(), self._entry(index))
+        self._left = self._left[TAKES_AT_ONCE:]
+        self._more.setVisible(bool(self._left))

@@ -1,0 +1,115 @@
+"""Review one take. Every correction recomputes it, and the software's own version stays."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import gt, lt
+
+from PySide6.QtWidgets import QWidget
+
+from clinic.records.audio import Audio
+from clinic.records.model import StoredTake, TaskKind
+from clinic.reports.measures import READING_MEASURES, measure_rows
+from clinic.visits import corrections
+from clinic.visits.plan import task_title
+from gui.parts.dialogs import Question
+from gui.parts.fields import Choice, line
+from gui.parts.layout import STRETCH, Flow, Holder, card, panel, row
+from gui.parts.text import language, tr
+from gui.parts.widgets import Button, Label
+from gui.records import routes
+from gui.records.ward import RecordsPage, Ward
+from gui.results.listen import spoken_span
+from gui.results.measures import measure_grid
+from gui.results.take import TakeView
+from gui.review.editor import SoundEditor
+from gui.review.picture import SoundPicture, picture_sound
+from inference.result import Span, Take
+
+
+class ReviewPage(RecordsPage):
+    def __init__(self, ward: Ward, take_key: str) -> None:
+        self._take = take = ward.store.take(take_key)
+        visit = ward.store.visit(take.visit_key)
+        self._task = visit.tasks[take.step.task]
+        title = tr("review.title", task=task_title(language(), self._task), number=take.step.prompt + 1)
+        super().__init__(ward, title, lambda: routes.visit(ward, visit.key, take.step.task))
+        self.editor: SoundEditor | None = None
+        self._version: Choice[bool] = Choice(tr("review.version"))
+        self._version.setMinimumContentsLength(16)
+        self._version.on_change(lambda _: self._load())
+        self._undo = Button(tr("review.undo"), self._ask_undo)
+        self._view = Holder()
+        self.header.addWidget(self._version)
+        self.add(self._view, STRETCH)
+        takes = [each for each in self.store.counted_takes(visit.key, take.step.task) if each.current]
+        earlier, later = ([each for each in takes if compare(each.step, take.step)] for compare in (lt, gt))
+        again = Button(tr("review.retake"), lambda: routes.tasks(ward, visit.key, take.step))
+        self.set_actions(
+            Flow(self._way("prompter.previous", earlier[-1:]), self._way("prompter.next", later[:1]), again, self._undo)
+        )
+        self._show_take(take)
+
+    def _way(self, key: str, takes: list[StoredTake]) -> Button:
+        button = Button(tr(key), lambda: routes.review(self.ward, takes[0].key))
+        button.setEnabled(bool(takes))
+        return button
+
+    def _show_take(self, take: StoredTake) -> None:
+        self._take = take
+        versions = [(True, tr("review.corrected"))] if take.correction else []
+        self._version.offer([*versions, (False, tr("review.original"))])
+        self._undo.setEnabled(take.correction is not None)
+        self._load()
+
+    def _load(self) -> None:
+        take, store, corrected = self._take, self.store, self._version.value
+        shown = take.current if corrected else take.result
+        assert shown is not None
+
+        def load() -> tuple[Audio, SoundPicture]:
+            audio = store.audio(take) if corrected else store.original_audio(take)
+            span = (spoken_span(shown) if take.in_passage else None) or Span(0.0, audio.duration_s)
+            return audio, picture_sound(audio, Span(span.start_s, max(min(span.end_s, audio.duration_s), 0.01)))
+
+        self.desk.player.stop()
+        self.run(load, lambda loaded: self._show(shown, *loaded, editable=corrected or take.correction is None))
+
+    def _show(self, take: Take, audio: Audio, picture: SoundPicture, *, editable: bool) -> None:
+        word = self.editor.view.word if self.editor else None
+        self.editor = editor = SoundEditor(self.desk, audio, picture, take, editable=editable)
+        editor.boundaries_set.connect(lambda index, span: self._correct(corrections.move_boundary, index, span))
+        editor.cut.connect(lambda span: self._correct(corrections.cut_out, span))
+        parts: list[QWidget] = [TakeView(take), editor]
+        if self._task.kind is TaskKind.READING:
+            parts.append(self._transcript(take, editable=editable))
+        self._view.hold(panel(card(*parts), self._measures(take)))
+        if word is not None and word < len(take.words):
+            editor.pick(word)
+        if not editable:
+            self.notice.tell(tr("review.read_only"))
+        if not self._version.hasFocus():
+            editor.setFocus()
+
+    def _transcript(self, take: Take, *, editable: bool) -> QWidget:
+        field = line(tr("review.transcript"), take.transcript, hint=tr("review.transcript"))
+        apply = Button(tr("review.apply"), lambda: self._correct(corrections.correct_transcript, field.text()))
+        apply.setEnabled(False)
+        field.textChanged.connect(lambda text: apply.setEnabled(text != take.transcript))
+        field.returnPressed.connect(apply.click)
+        box = panel(row(field, apply))
+        box.setEnabled(editable)
+        return box
+
+    def _measures(self, take: Take) -> QWidget:
+        only = READING_MEASURES if self._task.kind is TaskKind.READING else None
+        rows = measure_rows(language(), take.features, take.missing, only=only)
+        return card(Label(tr("review.measures"), "heading"), measure_grid(rows))
+
+    def _correct(self, correct: Callable[..., StoredTake], *how: object) -> None:
+        store, key = self.store, self._take.key
+        self.desk.player.stop()
+        self.run_model(lambda assessor: correct(store, assessor, key, *how), self._show_take, tr("review.working"))
+
+    def _ask_undo(self) -> None:
+        undo = partial(self._correct, corrections.undo_corrections)
+        Question(self, tr("review.undo_question"), tr("review.undo"), undo, danger=True).open()
