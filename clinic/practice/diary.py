@@ -13,7 +13,6 @@ from clinic.records.audio import PCM16, PCM16_SCALE, Audio
 from clinic.records.model import TaskKind, now
 from clinic.records.store import Store
 from inference.errors import GaeulError
-from inference.result import Take
 
 MODEL = "model"
 
@@ -90,11 +89,11 @@ class Diary:
         """Every result is kept, but only the sound of each text's best attempt."""
         self._add([attempt], [Clip.of(attempt.result.prompt, attempt.key, audio)])
 
-    def best(self, text: str) -> tuple[Take, Audio] | None:
+    def best(self, text: str) -> tuple[Attempt, Audio] | None:
         with self._database.held():
             attempt = best_of(self.attempts(text))
             audio = self._sound(text, attempt.key) if attempt else None
-        return (attempt.result, audio) if attempt and audio else None
+        return (attempt, audio) if attempt and audio else None
 
     def model(self, text: str) -> Audio | None:
         return self._sound(text, MODEL)

@@ -18,7 +18,7 @@ MOST_TRIES = 3  # before the large button moves on, so that one key is never stu
 class Tried:
     take: Take
     audio: Audio
-    best_before: tuple[Take, Audio] | None
+    best_before: tuple[Attempt, Audio] | None
 
 
 @dataclass
@@ -48,7 +48,10 @@ class Round:
 
     @property
     def moves_on(self) -> bool:
-        return self.last is not None and (outcome(self.last.take) is Outcome.CLEAR or self.tries >= MOST_TRIES)
+        """The recogniser's own doubt is no reason to make a patient repeat."""
+        if self.last is None:
+            return False
+        return outcome(self.last.take) in (Outcome.CLEAR, Outcome.UNSURE) or self.tries >= MOST_TRIES
 
     def note(self, tried: Tried) -> None:
         self.last = tried

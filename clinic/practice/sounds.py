@@ -16,6 +16,7 @@ RECENT = 30  # occurrences of a sound that count as "now", and as "at first"
 PRIOR_HITS = 3  # keeps one slip from outweighing a sound that is missed again and again
 FEWEST = 5
 CHANCE = 0.05
+VERDICTS = (Outcome.CLEAR, Outcome.MARKED)
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,11 @@ def sounds_in(text: str, language: Language) -> tuple[str, ...]:
     return sounds_of(text, language)
 
 
-def first_tries(attempts: Iterable[Attempt]) -> list[Attempt]:
+def first_tries(attempts: Iterable[Attempt], counted: Sequence[Outcome] = VERDICTS) -> list[Attempt]:
     """Each day's first verdict on each text. A retry straight after a hint shows little of what has been learned."""
     firsts: dict[object, Attempt] = {}
     for attempt in attempts:
-        if outcome(attempt.result) in (Outcome.CLEAR, Outcome.MARKED):
+        if outcome(attempt.result) in counted:
             firsts.setdefault((attempt.made_at.date(), attempt.result.prompt), attempt)
     return list(firsts.values())
 
@@ -68,7 +69,7 @@ def sound_progress(attempts: Sequence[Attempt]) -> list[SoundProgress]:
 def _histories(attempts: Sequence[Attempt]) -> Mapping[str, list[bool]]:
     """For each sound, whether it was missed at each of its occurrences, oldest first."""
     histories: defaultdict[str, list[bool]] = defaultdict(list)
-    for attempt in first_tries(attempts):
+    for attempt in first_tries(attempts, (*VERDICTS, Outcome.UNSURE)):
         take, language = attempt.result, attempt.language
         # A word that was left out, or could not be told, is evidence neither way.
         untold = [mark.expected for mark in take.marks if mark.kind is MarkKind.DELETED]

@@ -15,6 +15,7 @@ from inference.result import Language
 MOST_BYTES = 200_000
 MOST_PROMPTS = 500
 LONGEST_PROMPT = 300
+HEADING_WITHIN_LINES = 8
 HEADINGS = {"prompt", "prompts", "word", "words", "text", "sentence", "sentences", "단어", "낱말", "문장", "문항"}
 SENTENCE_GAP = re.compile(r"(?<=[.!?。])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?![a-z])|\n\s*\n")
 LIST_MARKER = re.compile(r"^\s*(\d+[.)]|[-*•·])\s+")
@@ -65,15 +66,16 @@ def _read(path: Path) -> str:
 
 def _column(text: str, path: Path) -> list[str]:
     """The column under a known heading, or else the only one that holds words."""
+    text = re.sub(r"\Asep=.\n", "", text)  # a hint that only Excel reads
     try:
         tables = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
     except csv.Error:
         raise GaeulError("material_columns", path=str(path)) from None
     rows = max(tables, key=lambda table: sum(len(row) > 1 for row in table) * 2 > sum(map(bool, table)))
-    for line, row in enumerate(rows):
+    for line, row in enumerate(rows[:HEADING_WITHIN_LINES]):
         headed = [index for index, cell in enumerate(row) if cell.strip().lower() in HEADINGS]
-        # Further down a single column, or beside its number, "word" is a word to read.
-        named = sum(map(_has_letters, row)) > 1 or not any(map(any, rows[:line]))
+        # A heading has others beside it, or starts a block. Anywhere else "word" is a word to read.
+        named = sum(map(_has_letters, row)) > 1 or line == 0 or not any(rows[line - 1])
         if len(headed) == 1 and named:
             below = [cells for cells in rows[line + 1 :] if cells != row]
             if any(any(cells[len(row) :]) for cells in below):

@@ -77,7 +77,7 @@ class PromptCard(QWidget):
             self._say(sentence, colour=theme.MUTED)
         if tried.best_before and result is not Outcome.UNHEARD:
             self._say(tr("practice.best"), colour=theme.MUTED)
-            self._add_marked(tried.best_before[0], TIP_PT)
+            self._add_marked(tried.best_before[0].result, TIP_PT)
         if findings(language(), take):
             self._add(legend(language()), "", theme.PATIENT_PT)
 

@@ -4,9 +4,10 @@ from datetime import timedelta
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from clinic.practice.model import Collection, Plan
+from clinic.practice.model import Collection, Plan, Preferences
 from clinic.practice.outcome import best_of, hard_word
 from clinic.practice.programme import collection_items, plan_items, revised_plan, sounds_on_offer
+from clinic.practice.round import Round, Tried
 from clinic.practice.schedule import next_round, open_level
 from clinic.practice.sounds import sound_progress, sounds_in, weaknesses
 from clinic.practice.tips import FAMILIES, MANNERS, pacing, tips
@@ -143,3 +144,17 @@ def test_what_a_clinician_types_is_checked():
         revised_plan(WORDS, "", "ㅅ")
     with refused("practice_plan_empty"):
         revised_plan(replace(WORDS, collections=()), " ", "")
+
+
+def test_the_large_button_leads_from_the_hard_word_back_to_its_sentence_and_on():
+    plan = Plan("patient", EN, (), phrases=("Pass the ship.", "Good morning"))
+    state = Round(None, plan, Preferences(), plan_items(plan), set())
+    state.note(Tried(heard("Pass the ship.", "Pass the sip"), None, None))
+    assert not state.moves_on
+    state.single_out()
+    assert state.prompt.text == "ship"
+    state.note(Tried(replace(heard("ship"), unsure=(Unsure("ship", (0, 4)),)), None, None))
+    assert state.moves_on
+    for text in plan.phrases:
+        state.advance()
+        assert state.prompt.text == text

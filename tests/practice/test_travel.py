@@ -11,6 +11,7 @@ from clinic.practice.history import practice_history, practised_prompts
 from clinic.practice.home import is_home, open_home, set_up_home
 from clinic.practice.model import Plan
 from clinic.records.backup import restore_into, write_backup
+from clinic.records.export import export_patient
 from clinic.records.model import Patient, now
 from inference.result import Language
 from tests.support.practice import attempt, memory_keyring  # noqa: F401
@@ -117,6 +118,15 @@ def test_practice_is_deleted_with_the_patient_and_restored_with_a_backup(store, 
     assert not any(contents(store).values())
     restore_into(store, tmp_path / "backup", PASSPHRASE)
     assert whole(diary) == before
+
+
+def test_a_patients_export_holds_their_practice_but_not_its_code(store, diary, tmp_path):
+    practise(diary, "ship")
+    export_patient(store, diary.patient_key, tmp_path / "out")
+    text, key = (tmp_path / "out" / "patient.json").read_text(encoding="utf-8"), diary.attempts()[0].key
+    assert key in text
+    assert diary.plan().code not in text
+    assert (tmp_path / "out" / "audio" / f"{key}.wav").exists()
 
 
 def test_a_visit_knows_which_of_its_texts_were_practised_before_it(store, diary):

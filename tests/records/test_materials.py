@@ -24,6 +24,7 @@ def texts(protocol):
         ("a.csv", 'ship\nword\n"yes, please"\n'),
         ("a.csv", '\ufeffWord\r\nship\r\nword\r\n"yes, please"\r\n'),
         ("a.csv", '1,ship\n2,word\n3,"yes, please"\n,\n'),
+        ("a.csv", 'sep=,\nWard list\n\nWord\nship\nword\n"yes, please"\n'),
         ("a.csv", "Ward list;;\n;;\nno;Prompt;note\n1;ship;easy\n2;word;\n3;yes, please;hard\n"),
     ],
 )
