@@ -4,7 +4,9 @@ import argparse
 from collections.abc import Sequence
 from types import ModuleType
 
-COMMANDS: tuple[ModuleType, ...] = ()
+from training.tuning import command as tuning
+
+COMMANDS: tuple[ModuleType, ...] = (tuning,)
 """Each has ``add_parser(subparsers)``, which sets ``run``: a function from the options to the exit status."""
 
 

@@ -91,6 +91,10 @@ def fetch_checkpoints(names: Sequence[str], progress: Progress | None = None) ->
     return folders
 
 
+def pinned_names() -> list[str]:
+    return list(_sources())
+
+
 def describe_source(name: str) -> str:
     return "{repository} ({terms})".format(**_sources()[name])
 
