@@ -17,11 +17,10 @@ from inference.protocol import builtin_protocols, load_protocol
 from inference.result import Assessment, Language
 
 if TYPE_CHECKING:
-    from inference.assessor import Assessor
-
     from clinic.commands.jobs import Job
     from clinic.records.store import Store
     from clinic.takes import Assessed
+    from inference.assessor import Assessor
 
 
 def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:

@@ -198,5 +198,5 @@ def _png(axes: "Axes") -> bytes:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     figure, image = axes.figure.figure, io.BytesIO()
-    FigureCanvasAgg(figure).print_png(image, pil_kwargs={"compress_level": 1})
+    FigureCanvasAgg(figure).print_png(image, pil_kwargs={"compress_level": 1})  # type: ignore[no-untyped-call]
     return image.getvalue()
