@@ -99,7 +99,7 @@ def _textgrid_names(jobs: Sequence[Job]) -> list[str]:
 
 def _check_files(targets: Sequence[tuple[Path, str]], inputs: Iterable[Path]) -> None:
     """Each target comes with the suffix of its format."""
-    taken = {os.path.realpath(path) for path in inputs}
+    taken = {os.path.realpath(path) for path in inputs} if targets else set()
     for path, suffix in targets:
         with writing(path):
             # "--pdf *.wav" would otherwise replace the first recording.

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from clinic.reports import sentences
 from clinic.reports.blocks import Block, image, paragraph, row
 from clinic.reports.content import Report, Section
-from clinic.reports.measures import format_measure
 from clinic.reports.tables import charted_trends, draw_trend, equipment_changed
 from clinic.visits.plan import task_title
 from clinic.wording import catalogue, say
@@ -47,12 +46,12 @@ def _results(language: Language, section: Section) -> list[str]:
     lines = []
     for measure, value in section.assessment.measures.items():
         key = f"patient_report.measure.{measure}"
-        if value is None or key not in catalogue(language):
+        if value is None or f"{key}.sentence" not in catalogue(language):
             continue
-        line = say(language, key, value=format_measure(language, measure, value))
+        line = say(language, f"{key}.sentence", amount=say(language, f"{key}.amount", value=value))
         # Across a new microphone or model the first value would mislead.
         if (trend := section.history.get(measure)) and not equipment_changed(trend):
-            first = format_measure(language, measure, trend.points[0].value)
-            line += " " + say(language, "patient_report.at_first", value=first)
+            first = say(language, f"{key}.amount", value=trend.points[0].value)
+            line += " " + say(language, "patient_report.at_first", amount=first)
         lines.append(line)
     return lines or [say(language, "patient_report.not_measured")]
