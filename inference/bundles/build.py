@@ -10,7 +10,7 @@ from pathlib import Path
 
 import resources
 from inference.audio.files import read_recording
-from inference.bundles.bundle import MANIFEST, Bundle, Manifest, digest, open_bundle, seal
+from inference.bundles.bundle import MANIFEST, Bundle, Manifest, digest, open_bundle, read_manifest, seal
 from inference.errors import GaeulError
 from inference.graphs.bert import define_bert
 from inference.graphs.builder import write_graph
@@ -117,7 +117,7 @@ def _identity(ingredients: Ingredients) -> str:
 @contextmanager
 def _staged(folder: Path) -> Iterator[Path]:
     """Work beside ``folder`` and move in when whole. Only a bundle is ever replaced."""
-    if folder.exists() and any(folder.iterdir()) and not (folder / MANIFEST).exists():
+    if folder.exists() and not _replaceable(folder):
         raise GaeulError("folder_in_use", path=str(folder))
     stage = folder.with_name(f".{folder.name}.unfinished")
     shutil.rmtree(stage, ignore_errors=True)
@@ -128,3 +128,12 @@ def _staged(folder: Path) -> Iterator[Path]:
         stage.rename(folder)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def _replaceable(folder: Path) -> bool:
+    """Empty, or holding nothing but a bundle's own files."""
+    held = {path.name for path in folder.iterdir()}
+    try:
+        return not held or held <= {MANIFEST, *read_manifest(folder).files}
+    except GaeulError:
+        return False

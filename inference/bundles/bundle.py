@@ -41,15 +41,19 @@ class Bundle:
         return name in self.manifest.files
 
 
-def open_bundle(folder: Path) -> Bundle:
-    """Sizes are checked each time; hashing a gigabyte is left to ``verify``."""
+def read_manifest(folder: Path) -> Manifest:
     try:
         table = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict)
         if table.get("format") != FORMAT:
             raise GaeulError("bundle_format", path=str(folder))
-        manifest = msgspec.convert(table, Manifest)
+        return msgspec.convert(table, Manifest)
     except (OSError, msgspec.DecodeError):
         raise GaeulError("not_a_bundle", path=str(folder)) from None
+
+
+def open_bundle(folder: Path) -> Bundle:
+    """Sizes are checked each time; hashing a gigabyte is left to ``verify``."""
+    manifest = read_manifest(folder)
     for name, stored in manifest.files.items():
         if not (folder / name).is_file() or (folder / name).stat().st_size != stored.size:
             raise GaeulError("bundle_damaged", path=str(folder), name=name)
