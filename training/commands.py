@@ -4,9 +4,17 @@ import argparse
 from collections.abc import Sequence
 from types import ModuleType
 
+from training.experiments import command as experiments
+from training.site import command as site
+from training.speech_text import command as speech_text
 from training.tuning import command as tuning
 
-COMMANDS: tuple[ModuleType, ...] = (tuning,)
+COMMANDS: tuple[ModuleType, ...] = (
+    site,
+    tuning,
+    experiments,
+    speech_text,
+)
 """Each has ``add_parser(subparsers)``, which sets ``run``: a function from the options to the exit status."""
 
 

@@ -1,6 +1,7 @@
 """``gaeul train whisper``: tune a recogniser, export it, and compare it with the stock one on held-out speakers."""
 
 import argparse
+import shutil
 from collections.abc import Sequence
 from typing import Any
 
@@ -55,6 +56,7 @@ def run(options: argparse.Namespace) -> int:
         tallies = compare(*whispers, sample_rows(rows, options.test_takes, options.seed), options.seed)
         report += f"\n## {title}: {len({row.speaker for row in rows})} held-out speakers\n\n{as_table(tallies)}\n"
     extend_bundle(checked, options.out, {"comparison.md": report.encode()})
+    shutil.rmtree(checked.folder)
     print(report, f"Bundle: {options.out}", sep="\n")
     if tuned.ingredients.adapter:
         print(f"Adapter: {tuned.ingredients.adapter}")

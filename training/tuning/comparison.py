@@ -17,6 +17,7 @@ from inference.recogniser.whisper import Whisper
 from inference.result import MarkKind, Span
 from training.corpora import Row
 from training.loading import readable
+from training.markdown import table
 from training.progress import progress
 from training.splits import prompt_key
 from training.tuning.examples import Example
@@ -92,8 +93,7 @@ def sample_rows(rows: Sequence[Row], most: int, seed: int) -> list[Row]:
 
 
 def as_table(tallies: Tallies) -> str:
-    lines = [f"| {measure} | {each[STOCK]} | {each['tuned']} |" for measure, each in tallies.items()]
-    return "\n".join(["| Measure | Stock | Tuned |", "|---|---|---|", *lines])
+    return table(["Measure", "Stock", "Tuned"], [[measure, *each.values()] for measure, each in tallies.items()])
 
 
 def _plant(

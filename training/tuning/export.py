@@ -69,7 +69,7 @@ def save_tuned(network: TunableWhisper, stock: Stock, examples: Sequence[Example
 
 
 def export(tuned: Tuned, stock: Stock, folder: Path) -> tuple[Bundle, dict[Precision, float]]:
-    """The bundle, and each precision's distance from torch. ``folder`` must be a working one: it is removed on failure."""
+    """The bundle, and the distance of each precision from torch. A bundle that is too far is removed."""
     sources = {**stock.sources, "whisper": f"{stock.sources['whisper']}, tuned with a pause token"}
     bundle = build_bundle(folder, tuned.ingredients, sources)
     gaps = {precision: parity_gap(recogniser(bundle, precision), tuned.probes) for precision in PARITY_LIMITS}

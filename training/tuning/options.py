@@ -9,6 +9,7 @@ from inference.bundles.bundle import MANIFEST
 from inference.bundles.library import DEFAULT, DEFAULT_SOURCES, models_folder
 from inference.errors import GaeulError
 from inference.result import Language
+from training.study_options import seed
 from training.tuning.settings import PRESETS, Settings
 
 
@@ -17,7 +18,7 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", type=Language, choices=list(Language), required=True)
     parser.add_argument("--out", type=Path, required=True, metavar="BUNDLE", help="the bundle's folder")
     parser.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features; default: BUNDLE.work")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=seed, default=0)
     for role in ("whisper", "bert"):
         described = "a name on the Hugging Face hub, or a folder; default: %(default)s"
         parser.add_argument(f"--{role}", default=DEFAULT_SOURCES[role], metavar="MODEL", help=described)

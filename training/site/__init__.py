@@ -1,0 +1,1 @@
+"""From a site's rated recordings to a bundle in use."""
