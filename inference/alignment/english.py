@@ -99,7 +99,7 @@ class Comparison:
         wanted, said = expected[one], heard[other]
         return tuple(
             SoundChange("" if kind == "insert" else wanted[i], "" if kind == "delete" else said[j])
-            for kind, i, j in Levenshtein.editops(one, other).as_list()
+            for kind, i, j in Levenshtein.editops(one, other)
         )
 
     def _same(self, expected: tuple[str, ...], heard: tuple[str, ...]) -> bool:
@@ -128,5 +128,6 @@ def _readings(found: re.Match[str]) -> Sequence[Sequence[str]]:
     if found["number"]:
         return number_readings(written)
     if written in ABBREVIATIONS:
-        return [[written], [ABBREVIATIONS[written]], [f"{ABBREVIATIONS[written]}s"]]
+        units = (ABBREVIATIONS[written], ABBREVIATIONS[written].replace("ter", "tre"))
+        return [[written], *([unit + plural] for unit in units for plural in ("", "s"))]
     return [SYMBOLS.get(written, (written,))]

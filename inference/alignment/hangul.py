@@ -16,6 +16,16 @@ TENSE = {"ㄱ": "ㄲ", "ㄷ": "ㄸ", "ㅂ": "ㅃ", "ㅅ": "ㅆ", "ㅈ": "ㅉ"}
 ASPIRATED = {"ㄱ": "ㅋ", "ㄷ": "ㅌ", "ㅂ": "ㅍ", "ㅈ": "ㅊ"}
 NASAL = {"ㄱ": "ㅇ", "ㄷ": "ㄴ", "ㅂ": "ㅁ"}
 SAME_PLACE = {"ㄱ": "ㄲㅋ", "ㄷ": "ㄸㅌㅆㅉㅊ", "ㅂ": "ㅃㅍ"}
+ASSIMILATED = {
+    (end, start): said
+    for end, starts, said in (
+        ("ㄴ", "ㅁㅂㅃㅍ", "ㅁ"),
+        ("ㄴ", "ㄱㄲㅋ", "ㅇ"),
+        ("ㄷ", "ㅃㅍ", "ㅂ"),
+        ("ㄷ", "ㄲㅋ", "ㄱ"),
+    )
+    for start in starts
+}
 PALATAL = {"ㄷ": "ㅈ", "ㅌ": "ㅊ"}
 MERGED_VOWELS = {"ㅐ": "ㅔ", "ㅒ": "ㅖ", "ㅙ": "ㅞ", "ㅚ": "ㅞ"}
 WITHOUT_Y = {"ㅑ": "ㅏ", "ㅕ": "ㅓ", "ㅛ": "ㅗ", "ㅠ": "ㅜ", "ㅖ": "ㅔ"}
@@ -84,11 +94,13 @@ def accepted_meetings(coda: str, onset: str, vowel: str, apart: bool) -> frozens
             found.add((final, TENSE[onset]))
         if onset == "ㅎ":  # 완만함
             found.add(_run_on(final, "", vowel, True))
+    if not coda and onset == "ㅎ" and not apart:  # 가훈
+        found.add(("", ""))
     for end, start in list(found):
         if start and start in SAME_PLACE.get(end, ""):  # 학교
             found.add(("", start))
-        if end == "ㄴ" and start and start in "ㅁㅂㅃㅍㄱㄲㅋ":  # 신문, 한국
-            found.add(("ㅁ" if start in "ㅁㅂㅃㅍ" else "ㅇ", start))
+        if (end, start) in ASSIMILATED:  # 신문, 한국, 엿볼
+            found.add((ASSIMILATED[end, start], start))
     return frozenset(found)
 
 
@@ -97,7 +109,8 @@ def _final(coda: str) -> str:
 
 
 def _run_on(coda: str, onset: str, vowel: str, apart: bool) -> Meeting:
-    stays, moves = CLUSTERS.get(coda) or ("", coda)
+    written = CLUSTERS.get(coda, coda)
+    stays, moves = written[:-1], written[-1]
     final = _final(coda)
     palatal = PALATAL if vowel in "ㅣㅕ" and not apart else {}
     if not onset:

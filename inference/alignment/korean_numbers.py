@@ -1,6 +1,7 @@
 """The ways to say digits, units and Latin letters in Korean."""
 
 import re
+from typing import Any
 
 from inference.alignment.lexicon import pronunciations
 
@@ -49,7 +50,7 @@ def latin_readings(written: str, after_number: bool) -> list[str]:
     spelled = "".join(LETTER_NAMES[ord(letter) - ord("a")] for letter in written)
     readings = [spelled, spelled.replace("씨", "시"), spelled.replace("제트", "지"), spelled.replace("브이", "비")]
     if len(written) > 2 and re.search("[aeiouy]", written):
-        readings.insert(0 if len(written) > 3 else len(readings), _borrowed(written))
+        readings = _borrowed(written) + readings if len(written) > 3 else readings + _borrowed(written)
     return units + readings if after_number else readings + units
 
 
@@ -96,7 +97,11 @@ def _one_by_one(digits: str) -> list[str]:
     return [spoken, spoken.replace("영", "공")]
 
 
-def _borrowed(word: str) -> str:
+def _borrowed(word: str) -> list[str]:
+    """Korean takes a short o from the spelling as often as from the American sound: 오닉스 for onyx."""
     from ko_speech_tools.g2p.english import convert_eng
 
-    return "".join(re.findall("[가-힣]", convert_eng(word, {word: [" ".join(each) for each in pronunciations(word)]})))
+    spoken = [" ".join(each) for each in pronunciations(word)]
+    spoken += [each.replace("AA", "AO") for each in spoken if "o" in word]
+    dictionaries: list[Any] = [{word: [each]} for each in spoken]  # in place of its own, which is slow to load
+    return ["".join(re.findall("[가-힣]", convert_eng(word, dictionary))) for dictionary in dictionaries]

@@ -14,7 +14,7 @@ ENGLISH_LEADING = re.compile(
     "|i|he|she|we|they|am|is|are|was|were|has|have|had|will|would|shall|should|can|could|must|mrs?|ms|dr"
 )
 ENGLISH_OPENING = re.compile("and|but|or|so|because|when|while|if|that|which|who|although|until|before|after")
-KOREAN_CONNECTIVE = re.compile(r".+(?:[^라다]고|며|면|지만|는데|은데|니까|면서|[아어여워해]서|다가|도록|므로)|그리고")
+KOREAN_CONNECTIVE = re.compile(r".*[^라다]고|.+(?:며|면|지만|는데|은데|니까|면서|[아어여워해]서|다가|도록|므로)|그리고")
 # Determiners, the genitive, and those modifier endings that are seldom anything else.
 KOREAN_LEADING = re.compile(
     "[그이저한두세네새첫온안못흰큰]|여러|모든|어느|무슨|어떤|이런|그런|저런|.+(?:의|한|던|된|운|른|란|할|될|[어아]난|[어아러]진)"

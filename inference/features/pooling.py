@@ -52,6 +52,8 @@ def _timing(takes: Sequence[Take]) -> dict[str, Value]:
 def _word_verdicts(take: Take) -> list[bool]:
     """For each word of the prompt that could be told, whether it is free of marks."""
     places = prompt_words(take.prompt)
+    if not places:
+        return []
     starts = [start for start, _ in places]
     unsure = {bisect_right(starts, each.in_prompt[0]) - 1 for each in take.unsure}
     wrong = set()

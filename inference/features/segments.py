@@ -33,12 +33,15 @@ def transcript_places(words: Sequence[Word]) -> list[Characters]:
     return [(start, start + len(word.text)) for start, word in zip(starts, words, strict=False)]
 
 
+def overlaps(stretch: Span, spans: Sequence[Span]) -> list[Span]:
+    """The parts of ``spans``, which are in order, that lie within ``stretch``."""
+    first = bisect_right(spans, stretch.start_s, key=lambda span: span.end_s)
+    stop = bisect_left(spans, stretch.end_s, key=lambda span: span.start_s)
+    return [Span(max(each.start_s, stretch.start_s), min(each.end_s, stretch.end_s)) for each in spans[first:stop]]
+
+
 def speaking_s(stretch: Span, pauses: Sequence[Span]) -> float:
-    """How much of ``stretch`` lies outside ``pauses``, which are in order."""
-    first = bisect_right(pauses, stretch.start_s, key=lambda pause: pause.end_s)
-    stop = bisect_left(pauses, stretch.end_s, key=lambda pause: pause.start_s)
-    silent = (min(each.end_s, stretch.end_s) - max(each.start_s, stretch.start_s) for each in pauses[first:stop])
-    return max(stretch.duration_s - sum(silent), 0.0)
+    return max(stretch.duration_s - sum(each.duration_s for each in overlaps(stretch, pauses)), 0.0)
 
 
 def find_segments(words: Sequence[Word], pauses: Sequence[Span], alignment: Alignment) -> list[Segment]:

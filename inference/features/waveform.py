@@ -9,6 +9,7 @@ from inference.audio.frames import analyse
 from inference.audio.recording import Recording
 from inference.audio.speech import Speech, find_speech
 from inference.features.measured import Measured, Missing, Value
+from inference.features.segments import overlaps
 from inference.result import Span
 from inference.voice.nuclei import find_nuclei
 from inference.voice.praat import SHORTEST_S, Voice
@@ -41,7 +42,7 @@ def measure_waveform(recording: Recording) -> Measured:
     if not (stretches := speech.stretches):
         return Measured.of(dict.fromkeys(WAVEFORM_FEATURES, Missing.NO_SOUND))
     nuclei = [each for each in find_nuclei(analyse(recording.samples), DIP_DB) if each.voiced]
-    vowels = [_within(nuclei, stretch) for stretch in stretches]
+    vowels = [overlaps(stretch, nuclei) for stretch in stretches]
     every_vowel = [vowel for each in vowels for vowel in each]
     found = _voice(recording, every_vowel) | _timing(speech, len(every_vowel)) | rhythm(*_intervals(stretches, vowels))
     return Measured.of({name: found.get(name, Missing.UNVOICED) for name in WAVEFORM_FEATURES})
@@ -59,11 +60,6 @@ def rhythm(vowels_s: Sequence[float], consonants_s: Sequence[float]) -> dict[str
             found[f"{kind}_rpvi_s"] = changes_s.mean()
             found[f"{kind}_npvi"] = 100 * np.mean(changes_s / ((durations_s[1:] + durations_s[:-1]) / 2))
     return found
-
-
-def _within(nuclei: Sequence[Span], stretch: Span) -> list[Span]:
-    cut = (Span(max(each.start_s, stretch.start_s), min(each.end_s, stretch.end_s)) for each in nuclei)
-    return [each for each in cut if each.duration_s > 0]
 
 
 def _intervals(stretches: Sequence[Span], vowels: Sequence[Sequence[Span]]) -> tuple[list[float], list[float]]:
@@ -91,7 +87,7 @@ def _voice(recording: Recording, vowels: Sequence[Span]) -> dict[str, Value]:
     if min(len(pitch_hz), len(hnr_db)) < FEWEST_VOICED_FRAMES:
         return {}
     found = voice.perturbation_percent() | {
-        "harmonic_share": np.mean(1 / (1 + 10 ** (-hnr_db / 10))),
+        "harmonic_share": float(np.mean(1 / (1 + 10 ** (-hnr_db / 10)))),
         "hnr_db": hnr_db.mean(),
         "pitch_mean_hz": pitch_hz.mean(),
         "pitch_sd_hz": pitch_hz.std(ddof=1),

@@ -12,6 +12,8 @@ from inference.features.measured import Missing, Value
 PITCH_FLOOR_HZ, PITCH_CEILING_HZ = 60.0, 600.0
 OWN_RANGE = 1.6  # times the usual pitch, either way
 HNR_FLOOR_HZ = 75.0
+LOW_VOICE_HZ = 160.0
+FORMANT_CEILINGS_HZ = (5000, 5500)  # Praat's advice for men and for women
 SHORTEST_S = 0.2  # Praat refuses a sound shorter than its windows
 PERIODS = (0, 0, 0.0001, 0.02, 1.3)  # the whole sound, then Praat's standard limits on a period
 AMPLITUDE_FACTOR = 1.6
@@ -65,7 +67,7 @@ class Voice:
         """Of the frames that are not silent."""
         floor_hz = min(HNR_FLOOR_HZ, self.range_hz[0])
         frames: NDArray[np.float64] = _call(self._sound, "To Harmonicity (cc)", 0.01, floor_hz, 0.1, 1.0).values[0]
-        return frames[frames != UNVOICED_HNR_DB]
+        return np.extract(frames != UNVOICED_HNR_DB, frames)
 
     def cpps_db(self) -> float:
         """With the settings of Murton et al. 2020. It is a mean over frames, so pieces that share no frame add up."""
@@ -79,7 +81,8 @@ class Voice:
 
     def formants_hz(self, times_s: NDArray[np.float64]) -> NDArray[np.float64]:
         """The first two, a row for each of these times. NaN where Praat finds none."""
-        formants = _call(self._sound, "To Formant (burg)", 0.01, 5, 5500, 0.025, 50)
+        ceiling_hz = FORMANT_CEILINGS_HZ[int(np.median(self.pitch_hz()) > LOW_VOICE_HZ)]
+        formants = _call(self._sound, "To Formant (burg)", 0.01, 5, ceiling_hz, 0.025, 50)
         with _LOCK:
             return np.array([[formants.get_value_at_time(number, at_s) for number in (1, 2)] for at_s in times_s])
 

@@ -55,7 +55,7 @@ def measure_syllables(recording: Recording) -> Measured:
 
 
 def _is_syllable(nucleus: Nucleus, voiced: Sequence[Nucleus]) -> bool:
-    """Judged by the voiced peaks around it, as a train fades with the breath. Without pitch it must be much like them."""
+    """Judged by the voiced peaks around it, since a train fades. Without pitch it must be much like them."""
     index = bisect_left(voiced, nucleus.start_s, key=lambda each: each.start_s)
     around = voiced[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1]
     below_db = median_high(each.peak_db for each in around) - nucleus.peak_db
