@@ -28,6 +28,7 @@ from inference.recogniser.transcription import Transcription, find_pauses, trans
 from inference.recogniser.whisper import Whisper
 from inference.result import Assessment, Grade, Language, Span, Status, Take, Word
 from inference.runtime import Device, Precision, choose_device
+from inference.speech_text import GRAPH, SpeechText
 from inference.text_encoder import TextEncoder
 
 REVISION_MARGIN_S = 0.3
@@ -44,6 +45,7 @@ class Assessor:
         precision = Precision.FP32 if reference else Precision.FP16 if chosen is Device.CUDA else Precision.INT8
         self.whisper = Whisper(bundle, self.bundle.manifest.whisper, chosen, precision, full_window=reference)
         self._text_encoder = TextEncoder(bundle)
+        self._speech_text = SpeechText(bundle) if self.bundle.has(GRAPH) else None
         self._panel = load_panel(self.bundle)
         self._norms = {
             language: load_norms(bundle / name)
@@ -69,6 +71,9 @@ class Assessor:
             draft = " ".join(prompt.text for prompt in prompts)
             heard = transcribe(self.whisper, recording.samples, speech, prompts[0].language, draft)
             takes = self._score(takes, prompts, heard)
+        if network := self._speech_text:
+            pairs = zip(takes, prompts, strict=True)
+            takes = [network.add_to(take, recording.samples, prompt, whole=len(prompts) == 1) for take, prompt in pairs]
         elapsed_s = (time.perf_counter() - started) / len(takes)
         return tuple(replace(take, elapsed_s=elapsed_s) for take in takes)
 
@@ -84,7 +89,8 @@ class Assessor:
         excerpt = Excerpt(heard, 0, len(heard.heard))
         sound = self._sound(excerpt, align(prompt, excerpt.transcript)) if excerpt.words else Measured({}, {})
         alignment = align(prompt, " ".join(word.text for word in words))
-        return self._measure(take, alignment, words, find_pauses(words, speech), Verdicts(alignment.marks), sound)
+        take = self._measure(take, alignment, words, find_pauses(words, speech), Verdicts(alignment.marks), sound)
+        return self._speech_text.add_to(take, recording.samples, prompt, whole=False) if self._speech_text else take
 
     def conclude(self, takes: Sequence[Take], protocol: Protocol, speaker: str | None = None) -> Assessment:
         pooled, outcome = pool(takes), decide(self._panel, takes, protocol)
