@@ -98,8 +98,11 @@ class Comparison:
         one, other = min(product(expected, heard), key=lambda pair: Levenshtein.distance(*pair))
         wanted, said = expected[one], heard[other]
         return tuple(
-            SoundChange("" if kind == "insert" else wanted[i], "" if kind == "delete" else said[j])
-            for kind, i, j in Levenshtein.editops(one, other)
+            SoundChange(
+                "" if edit.tag == "insert" else wanted[edit.src_pos],
+                "" if edit.tag == "delete" else said[edit.dest_pos],
+            )
+            for edit in Levenshtein.editops(one, other)
         )
 
     def _same(self, expected: tuple[str, ...], heard: tuple[str, ...]) -> bool:
