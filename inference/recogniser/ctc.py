@@ -60,7 +60,8 @@ def fit_letters(heard: Samples, letters: NDArray[np.intp], word_break: int) -> L
     states[1::2] = letters
     path, cost = _best_path(scores[:, states], states)
     best = np.zeros(len(states))
-    np.maximum.at(best, path, np.exp(scores[np.arange(len(path)), states[path]]))
+    visited, entered = np.unique(path, return_index=True)
+    best[visited] = np.maximum.reduceat(np.exp(scores[np.arange(len(path)), states[path]]), entered)
     counted = letters != word_break
     return LetterFit(int(counted.sum()), float(best[1::2][counted].sum()), cost)
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -56,17 +56,16 @@ def transcribe(whisper: Whisper, samples: Samples, speech: Speech, language: Lan
             hearing.try_texts([draft.guess()])
             if not _is_other_sound(whisper, hearing):
                 heard += _words(whisper, hearing, decode(whisper, hearing, draft), window, speech)
-    if whisper.spec.pause_token is None:
-        pauses = find_pauses([each.word for each in heard], speech)
-    else:
-        pauses = _token_pauses(heard)
+    tokens = None if whisper.spec.pause_token is None else [each.pause_token for each in heard]
+    pauses = find_pauses([each.word for each in heard], speech, tokens)
     return Transcription(samples, speech, whisper, hear, tuple(heard), tuple(pauses))
 
 
-def find_pauses(words: Sequence[Word], speech: Speech) -> list[Span]:
-    """The gaps between words that are long enough, and the silences within a word."""
-    gaps = (Span(before.end_s, after.start_s) for before, after in pairwise(words))
-    pauses = [gap for gap in gaps if round(gap.duration_s * FRAMES_PER_S) >= SHORTEST_PAUSE_FRAMES]
+def find_pauses(words: Sequence[Word], speech: Speech, pause_tokens: Sequence[bool] | None = None) -> list[Span]:
+    """The silences within a word, and the gaps between words that are long enough or, if given, that have a token."""
+    gaps = [Span(before.end_s, after.start_s) for before, after in pairwise(words)]
+    chosen = pause_tokens or [round(gap.duration_s * FRAMES_PER_S) >= SHORTEST_PAUSE_FRAMES for gap in gaps]
+    pauses = [gap for gap in compress(gaps, chosen) if gap.duration_s > 0]
     for before, after in pairwise(speech.stretches):
         at = bisect_left(words, before.end_s, key=lambda word: word.start_s) - 1
         if at >= 0 and after.start_s < words[at].end_s:
@@ -81,11 +80,6 @@ def _is_other_sound(whisper: Whisper, hearing: Hearing) -> bool:
         hearing.predictions(())[0][[token for token in whisper.spec.suppressed if token < whisper.vocabulary.end]]
     ).sum()
     return bool(no_speech * caption > OTHER_SOUND)
-
-
-def _token_pauses(heard: Sequence[HeardWord]) -> list[Span]:
-    gaps = (Span(one.word.end_s, next_one.word.start_s) for one, next_one in pairwise(heard) if one.pause_token)
-    return [gap for gap in gaps if gap.duration_s > 0]
 
 
 def _words(whisper: Whisper, hearing: Hearing, tokens: Tokens, window: Window, speech: Speech) -> Iterator[HeardWord]:
