@@ -27,6 +27,9 @@ SMALL_SIZE = 8
 REASON_HEIGHT = 31
 LETTER_HEIGHT = 12
 MOST_DATES = 5
+LEAST_SHARE_SPAN = 0.2
+LEAST_PLAIN_SPAN = 2  # for counts and the score
+LEAST_RELATIVE_SPAN = 0.3
 CHANGE_SIGNS = {"microphone": "▼", "bundle": "■"}
 
 _drawing = threading.Lock()  # matplotlib's fonts are shared between figures
@@ -132,6 +135,7 @@ def trend_chart(
         axes.annotate(line, (2, 4), xycoords="figure points", **_text(size, muted=True))
         _date_ticks(axes, points, width)
         axes.margins(y=0.25)
+        _widen(axes, language, measure, [point.value for point in points if point.value is not None])
         _number_ticks(axes.yaxis)
         axes.grid(axis="y", color=palette.RULE, lw=0.4)
         return Chart(_png(axes), width, height, "; ".join(description))
@@ -147,6 +151,22 @@ def _draw_changes(axes: "Axes", places: Sequence[int], sign: str, side: str) -> 
     for index in places:
         axes.axvline(index - 0.5, color=palette.PAUSE, lw=0.9, ls="--")
         axes.text(index - 0.5, 1, sign, transform=axes.get_xaxis_transform(), ha=side, **_text(SMALL_SIZE - 1))
+
+
+def _widen(axes: "Axes", language: Language, measure: str, values: Sequence[float]) -> None:
+    """An axis that hugs the values would make a trifling change look steep."""
+    if not values:
+        return
+    low, high = axes.get_ylim()
+    middle, whole = (low + high) / 2, in_unit(language, measure, 1)
+    is_share = whole != 1
+    floor = LEAST_SHARE_SPAN * whole if is_share else 0 if measure_unit(language, measure) else LEAST_PLAIN_SPAN
+    span = max(high - low, floor, 0 if is_share else LEAST_RELATIVE_SPAN * abs(middle))
+    # No tick may name a value that cannot occur: a negative time, or more than all of the words.
+    low = max(middle - span / 2, -0.05 * span) if min(values) >= 0 else middle - span / 2
+    if is_share and max(values) <= 1:
+        low = min(low, whole - 0.95 * span)
+    axes.set_ylim(low, low + span)
 
 
 def _date_ticks(axes: "Axes", points: Sequence[TrendPoint], width: float) -> None:

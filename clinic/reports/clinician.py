@@ -63,14 +63,14 @@ def _tasks(language: Language, report: Report) -> list[Block]:
     rows = [
         [
             paragraph(task_title(language, section.state.task), "strong"),
-            paragraph(" ".join(_outcome(language, section))),
+            paragraph(" ".join(task_outcome(language, section))),
         ]
         for section in report.sections
     ]
     return table(paragraph(say(language, "report.tasks"), "heading"), (), rows, [30, 70]) if rows else []
 
 
-def _outcome(language: Language, section: Section) -> Iterator[str]:
+def task_outcome(language: Language, section: Section) -> Iterator[str]:
     """What could not be tested is said to be so: it is never normal and never severe."""
     state = section.state
     if section.assessment:

@@ -141,3 +141,20 @@ def test_letters_are_never_read_as_mathematics():
     chart = attention_chart(EN, replace(ATTENTION, letters="$\\_$"))
     assert columns_of(chart, "black").size
     assert "$\\_$" in chart.description
+
+
+@pytest.mark.parametrize(
+    ("measure", "first", "second", "steep"),
+    [
+        ("words_recognised", 0.9836, 0.9839, False),
+        ("speech_rate_sps", 4.0, 4.01, False),
+        ("score", 0.01, 0.02, False),
+        ("words_recognised", 0.4, 1.0, True),
+        ("pause_count", 0, 9, True),
+    ],
+)
+def test_only_a_large_change_looks_steep(measure, first, second, steep):
+    chart = trend_chart(EN, measure, [TrendPoint(date(2026, 3, 1), first), TrendPoint(date(2026, 3, 8), second)])
+    pixels = np.asarray(Image.open(io.BytesIO(chart.png)).convert("RGB"))
+    rise = np.ptp(np.flatnonzero((pixels == ImageColor.getrgb(palette.ACCENT)).all(axis=2).any(axis=1))) / len(pixels)
+    assert rise > 0.4 if steep else rise < 0.06
