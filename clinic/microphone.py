@@ -153,6 +153,7 @@ class Playback:
             self._open()
         self._samples: Samples = soxr.resample(samples, rate_hz, self._rate_hz)
         self._sent = 0
+        self._clocked = self._polled_at_s = 0.0
         self.finished = False
 
     def _open(self) -> None:
@@ -172,8 +173,11 @@ class Playback:
             self._stream.write(np.pad(part, (0, room - len(part))))
         except _portaudio().PortAudioError:
             raise GaeulError("speaker_missing") from None
+        # A sound server takes more than its buffer holds, so the clock bounds what can have been heard.
+        polled_at_s, self._polled_at_s = self._polled_at_s, time.monotonic()
+        self._clocked = min(self._clocked + (self._polled_at_s - polled_at_s) * self._rate_hz, self._sent)
         self._sent += room
-        heard = max(self._sent - self._capacity, 0)
+        heard = min(self._clocked, max(self._sent - self._capacity, 0))
         self.finished = heard >= len(self._samples) + OUTPUT_TAIL_S * self._rate_hz
         return min(heard, len(self._samples)) / self._rate_hz
 

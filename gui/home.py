@@ -25,12 +25,15 @@ def start_page(ward: Ward) -> Page:
 class HomePage(Page):
     def __init__(self, ward: Ward) -> None:
         super().__init__(ward.desk, tr("home.title"), width_px=1040)
+        self.title.hide()
         self._ward = ward
         ways = [self._way("quick", self._quick), self._way("patients", self._patients)]
         if not store_exists():
             ways.append(self._way("practice", self._practice))
-        self.add(Label(tr("home.lead"), "patient"), Columns(*ways, least_px=280))
-        self.add(Label(tr("home.limits"), "muted"), STRETCH)
+        self.add(STRETCH, Label(tr("home.title"), "prompt"), Label(tr("home.lead"), "patient"))
+        self.body.addSpacing(14)
+        self.add(Columns(*ways, least_px=280))
+        self.add(Label(tr("home.limits"), "muted"), STRETCH, STRETCH)
 
     def _way(self, name: str, taken: Callable[[], object]) -> QFrame:
         button = Button(tr(f"home.{name}.action"), taken, "primary")

@@ -24,6 +24,7 @@ class MicrophoneChoice(Choice[str | None]):
         super().__init__(tr("settings.microphone"))
         self._desk = desk
         self._notice = notice
+        self.setProperty("transient", True)
         self.search_button = Button(tr("settings.search"), self.search)
         self.search()
         self.on_change(lambda name: desk.change_settings(microphone=name))
@@ -59,6 +60,7 @@ class SettingsPage(Page):
         idle = Choice(tr("settings.idle"), minutes, settings.idle_lock_min)
         idle.on_change(lambda wait: desk.change_settings(idle_lock_min=wait))
         self._bundle: Choice[str] = Choice(tr("settings.bundle"))
+        self._bundle.setProperty("transient", True)
         self._bundle.on_change(self._use_bundle)
         desk.drawing.submit(self, _bundles, lambda found: self._bundle.offer(*found), self.notice.fail)
         self.add(card(microphone.with_search(), captioned(idle), captioned(device), captioned(self._bundle)))

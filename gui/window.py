@@ -12,6 +12,7 @@ from gui.home import start_page
 from gui.parts.desk import Desk, PageMaker
 from gui.parts.dialogs import Question
 from gui.parts.fields import carry_over
+from gui.parts.focus import move_focus
 from gui.parts.layout import Holder, column
 from gui.parts.page import Page
 from gui.parts.text import set_language, tr
@@ -124,9 +125,12 @@ class Window(QWidget):
 
     def _unless_loss(self, leave: Callable[[], object], warning: str = "") -> None:
         if warning := warning or (self.page.loss() if self.page else ""):
-            Question(self.page or self, warning, tr("window.discard"), leave, danger=True).open()
+            Question(self, warning, tr("window.discard"), leave, danger=True).open()
         else:
             leave()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, forward=next)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closing:

@@ -73,4 +73,4 @@ def choose_printer(parent: QWidget, chosen: Callable[[QPrinter], object]) -> Non
     dialog = QPrintDialog(printer, parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.finished.connect(lambda answer: chosen(printer) if answer == QDialog.DialogCode.Accepted else None)
-    dialog.open()
+    QDialog.open(dialog)  # the print dialog's own ``open`` hides this one

@@ -9,12 +9,14 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QCheckBox,
     QComboBox,
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
+    QStyledItemDelegate,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -35,7 +37,7 @@ def captioned(field: QWidget) -> QBoxLayout:
 def line(name: str, text: str = "", *, hint: str = "", secret: bool = False) -> QLineEdit:
     field = QLineEdit(text, placeholderText=hint)
     field.setAccessibleName(name)
-    field.setProperty("secret", secret)
+    field.setProperty("transient", secret)
     if secret:
         field.setEchoMode(QLineEdit.EchoMode.Password)
     return field
@@ -64,15 +66,28 @@ def past_day(typed: str) -> date:
     raise GaeulError("day_invalid", typed=typed)
 
 
+def _carried(field: QWidget) -> bool:
+    """A field that holds a secret, or that shows a setting, has the property ``transient``."""
+    plain_button = isinstance(field, QAbstractButton) and not field.isCheckable()
+    return present(field) and not plain_button and not field.property("transient")
+
+
 def carry_over(old: QWidget) -> Callable[[QWidget], None]:
     """Note what is typed and ticked on a page, and give a function that enters it on the same page built anew."""
-    kinds = {QLineEdit: "text", QPlainTextEdit: "plainText", QCheckBox: "checked", Choice: "currentIndex"}
+    kinds: dict[type[QWidget], str] = {
+        QLineEdit: "text",
+        QPlainTextEdit: "plainText",
+        QAbstractButton: "checked",
+        Choice: "currentIndex",
+    }
 
     def fields(page: QWidget) -> list[tuple[QWidget, str]]:
-        found = [(field, name) for kind, name in kinds.items() for field in page.findChildren(kind)]
-        return [(field, name) for field, name in found if field.window() is page.window() and present(field)]
+        found: list[tuple[QWidget, str]] = [
+            (field, name) for kind, name in kinds.items() for field in page.findChildren(kind)
+        ]
+        return [(field, name) for field, name in found if field.window() is page.window() and _carried(field)]
 
-    entries = [(name, "" if field.property("secret") else field.property(name)) for field, name in fields(old)]
+    entries = [(name, field.property(name)) for field, name in fields(old)]
 
     def enter(new: QWidget) -> None:
         if [name for _, name in fields(new)] == [name for name, _ in entries]:
@@ -92,6 +107,7 @@ class Choice(QComboBox, Generic[T]):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(10)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the only one that takes a row's height from the theme
         self.offer(options, chosen)
 
     def offer(self, options: Iterable[tuple[T, str]], chosen: T | None = None) -> None:
@@ -131,7 +147,13 @@ class Table(QTreeWidget, Generic[T]):
         self.setMinimumHeight(170)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.header().setSectionsMovable(False)
+        self.header().setStretchLastSection(False)
         self.itemClicked.connect(self.open_current)
+
+    def widen(self, wide: int) -> None:
+        """Give one column all the room that the others do not need."""
+        for index in set(range(self.columnCount())) - {wide}:
+            self.header().setSectionResizeMode(index, QHeaderView.ResizeMode.ResizeToContents)
 
     def fill(self, rows: Iterable[tuple[T, Sequence[str]]]) -> None:
         pairs = list(rows)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QLayoutItem, QVBoxLayout, QWidget
 
 GAP_PX = 12
+CARD_MARGIN_PX = 20
 STRETCH = None
 Item = QWidget | QLayout | None
 
@@ -53,7 +54,7 @@ def card(*items: Item) -> QFrame:
     frame = QFrame()
     frame.setProperty("role", "card")
     box = column(*items)
-    box.setContentsMargins(20, 16, 20, 16)
+    box.setContentsMargins(CARD_MARGIN_PX, 16, CARD_MARGIN_PX, 16)
     frame.setLayout(box)
     return frame
 

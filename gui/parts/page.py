@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 from gui.parts.desk import Desk
 from gui.parts.layout import STRETCH, Item, add, column, row
 from gui.parts.text import tr
+from gui.parts.theme import SCROLL_BAR_PX
 from gui.parts.widgets import Button, Label, Notice
 from gui.parts.worker import Failed
 
@@ -55,7 +56,7 @@ class Page(QWidget):
         self.desk = desk
         self._back = Button(tr("window.back"), back, "quiet") if back else None
         self._width_px = width_px
-        self._dropped: Callable[[list[Path]], object] | None = None
+        self._on_drop: Callable[[list[Path]], object] | None = None
         self.setProperty("patient", patient)
         self.setAccessibleName(title)
         self.title = Label(title, "title")
@@ -71,9 +72,18 @@ class Page(QWidget):
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setAccessibleName(title)
         self.scroller.setWidget(content)
+        self.scroller.verticalScrollBar().rangeChanged.connect(self._make_room)
         self._frame = column(top, self.scroller, gap_px=0)
         self._frame.setStretchFactor(self.scroller, 1)
         self.setLayout(self._frame)
+
+    def _make_room(self, _top: int, bottom: int) -> None:
+        """The scroll bar takes its width from the margin, so that the body stays in line with the title."""
+        content = self.scroller.widget()
+        if content and (box := content.layout()):
+            margins = box.contentsMargins()
+            margins.setRight(MARGIN_PX - (SCROLL_BAR_PX if bottom else 0))
+            box.setContentsMargins(margins)
 
     def add(self, *items: Item) -> None:
         add(self.body, *items)
@@ -132,16 +142,24 @@ class Page(QWidget):
         """A warning, if leaving for the start page or closing the window would lose something."""
         return ""
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tabbing in from the title or the footer scrolls too."""
+        moved = super().focusNextPrevChild(next)
+        focused, content = self.focusWidget(), self.scroller.widget()
+        if focused and content and content.isAncestorOf(focused):
+            self.scroller.ensureWidgetVisible(focused)
+        return moved
+
     def accept_files(self, dropped: Callable[[list[Path]], object]) -> None:
-        self._dropped = dropped
+        self._on_drop = dropped
         self.setAcceptDrops(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if self._dropped:
-            self._dropped([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        if self._on_drop:
+            self._on_drop([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._back and not event.isAutoRepeat():

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from gui.parts.desk import Desk
 
@@ -20,21 +20,18 @@ class Picture(QWidget):
         super().__init__()
         self._image = self._scaled = QImage()
         self._widest_px = 0
-        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
 
     def show_image(self, image: QImage, widest_px: int, description: str) -> None:
         self._image, self._scaled, self._widest_px = image, QImage(), widest_px
         self.setAccessibleName(description)
-        self.updateGeometry()
+        self._fit()
         self.update()
 
-    def heightForWidth(self, width: int) -> int:
-        return min(width, self._widest_px) * self._image.height() // max(self._image.width(), 1)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
-    def sizeHint(self) -> QSize:
-        return QSize(self._widest_px, self.heightForWidth(self._widest_px))
+    def _fit(self) -> None:
+        self.setFixedHeight(min(self.width(), self._widest_px) * self._image.height() // max(self._image.width(), 1))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._image.isNull():

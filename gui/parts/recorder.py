@@ -1,6 +1,6 @@
 """One large button that starts and stops a take, beside a level meter."""
 
-from PySide6.QtCore import QElapsedTimer, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -66,7 +66,9 @@ class RecorderControl(QWidget):
         self._timer.timeout.connect(self._tick)
         self.button = Button(self._idle_text, self._pressed, "record")
         self.meter = LevelMeter()
-        self._clock = Label(tr("recorder.hint"), "muted", wrap=False)
+        self._clock = Label(role="muted", wrap=False)
+        self._clock.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.button.installEventFilter(self)
         self.setLayout(row(self.button, column(STRETCH, self.meter, self._clock, STRETCH, gap_px=6), gap_px=16))
         self.setFocusProxy(self.button)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
@@ -115,12 +117,20 @@ class RecorderControl(QWidget):
         self.button.setText(self._idle_text)
         set_role(self.button, "record")
         self.meter.show_level(Level())
-        self._clock.setText(tr("recorder.hint"))
+        self._show_hint()
         self.stopped.emit()
         if capture.usable:
             self.captured.emit(capture)
         if capture.fault:
             self.troubled.emit(tr(f"microphone.fault.{capture.fault}"))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and not self.recording:
+            self._show_hint()
+        return False
+
+    def _show_hint(self) -> None:
+        self._clock.setText(tr("recorder.hint") if self.button.hasFocus() else "")
 
     def _pressed(self) -> None:
         if not self.bouncing:

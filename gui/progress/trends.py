@@ -19,12 +19,13 @@ from gui.records import routes
 from gui.records.names import patient_title
 from gui.records.ward import RecordsPage, Ward
 
+FOLLOWED = (*READING_MEASURES, SCORE)
 CHART_SIZE_PT = (340, 135)
 
 
 def followed(task: Task, measure: str) -> bool:
     """Of a reading's many features, those that a summary shows."""
-    return task.kind is not TaskKind.READING or measure in (SCORE, *READING_MEASURES)
+    return task.kind is not TaskKind.READING or measure in FOLLOWED
 
 
 class TrendsPage(RecordsPage):
@@ -58,13 +59,15 @@ class TrendsPage(RecordsPage):
 
     def _draw(self, task: Task) -> None:
         shown = [trend for trend in self.trends if trend.task == task]
-        cards = [self._card(trend) for trend in shown] + [QWidget()] * (len(shown) % 2)
+        if task.kind is TaskKind.READING:
+            shown.sort(key=lambda trend: FOLLOWED.index(trend.measure))
+        charts = (ChartView(self.desk, partial(draw_trend, language(), trend, *CHART_SIZE_PT)) for trend in shown)
+        cards: list[QWidget] = [card(chart, STRETCH) for chart in charts]
+        cards += [QWidget()] * (len(cards) % 2)
         notes = [trend_key(language())]
+        if any(trend.band is None for trend in shown):
+            notes.append(tr("trends.no_band"))
         if any(point.partial for trend in shown for point in trend.points):
             notes.append(tr("trends.partial"))
         pairs = (Columns(*cards[index : index + 2]) for index in range(0, len(cards), 2))
         self._charts.hold(panel(Label(" ".join(notes), "muted"), *pairs))
-
-    def _card(self, trend: Trend) -> QWidget:
-        chart = ChartView(self.desk, partial(draw_trend, language(), trend, *CHART_SIZE_PT))
-        return card(chart, *([Label(tr("trends.no_band"), "muted")] if trend.band is None else []), STRETCH)

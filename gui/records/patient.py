@@ -32,6 +32,7 @@ class PatientPage(RecordsPage):
         self.table: Table[Visit] = Table(
             tr("patient.visits.title"), headings, lambda visit: routes.visit(ward, visit.key)
         )
+        self.table.widen(1)
         self._fill()
         self.listen(ward.visit_changed, lambda _: self._fill())
         self.add(Label("  ·  ".join(str(fact) for fact in facts if fact), "muted"))

@@ -123,7 +123,7 @@ class RecoverPage(_Gate):
     def __init__(self, ward: Ward, then: Then) -> None:
         super().__init__(ward, tr("unlock.recover_title"), then)
         self._key = line(tr("recovery.key"))
-        self._key.setProperty("secret", True)
+        self._key.setProperty("transient", True)
         self._new = NewPassphrase()
         self._new.again.returnPressed.connect(self._recover)
         recover = Button(tr("unlock.action"), self._recover, "primary")

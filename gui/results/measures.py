@@ -24,13 +24,15 @@ def label_grid(rows: Iterable[Sequence[Label]], stretches: Sequence[int]) -> QGr
 
 
 def measure_grid(rows: Sequence[MeasureRow]) -> QGridLayout:
-    """Beside each value stands its published reference, or the reason why there is no value."""
-
-    def remark(measure: MeasureRow) -> str:
-        published = measure.reference
-        return measure.missing or (
-            tr("view.reference", value=published.value, source=published.source) if published else ""
-        )
-
-    cells = [(Label(each.name), Label(each.value, "strong", wrap=False), Label(remark(each), "muted")) for each in rows]
-    return label_grid(cells, (3, 1, 4 if any(map(remark, rows)) else 0))
+    """Under each value stands its published reference, or the reason why there is no value."""
+    grid = label_grid([], (1, 1))
+    for measure in rows:
+        place = grid.rowCount()
+        grid.addWidget(Label(measure.name), place, 0)
+        grid.addWidget(Label(measure.value, "strong"), place, 1)
+        remark = measure.missing
+        if remark is None and measure.reference:
+            remark = tr("view.reference", value=measure.reference.value, source=measure.reference.source)
+        if remark:
+            grid.addWidget(Label(remark, "small"), place + 1, 0, 1, 2)
+    return grid

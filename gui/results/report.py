@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QComboBox
 
 from clinic.reports.content import Report
 from clinic.reports.pdf import Audience, Paper, ReportOptions, page_images, paint_report, write_pdf
@@ -49,7 +50,7 @@ class ReportPage(Page):
         self._language = Choice(tr("preview.language"), OWN_NAMES.items(), usual.language)
         self._paper = Choice(tr("preview.paper"), [(paper, paper.name.title()) for paper in Paper], usual.paper)
         self._paper.on_change(lambda paper: desk.change_settings(paper=paper.name.lower()))
-        choices = (self._audience, self._language, self._paper)
+        choices: list[QComboBox] = [self._audience, self._language, self._paper]
         for choice in choices:
             choice.currentIndexChanged.connect(self.preview)
         self._sheets = Holder()

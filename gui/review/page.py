@@ -32,7 +32,11 @@ class ReviewPage(RecordsPage):
         visit = ward.store.visit(take.visit_key)
         self._task = visit.tasks[take.step.task]
         title = tr("review.title", task=task_title(language(), self._task), number=take.step.prompt + 1)
-        super().__init__(ward, title, lambda: routes.visit(ward, visit.key, take.step.task))
+        super().__init__(
+            ward,
+            f"{ward.store.patient(visit.patient_key).id} · {title}",
+            lambda: routes.visit(ward, visit.key, take.step.task),
+        )
         self.editor: SoundEditor | None = None
         self._version: Choice[bool] = Choice(tr("review.version"))
         self._version.setMinimumContentsLength(16)

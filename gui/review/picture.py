@@ -21,7 +21,7 @@ PRE_EMPHASIS = 0.95
 @dataclass(frozen=True, eq=False)
 class SoundPicture:
     span: Span
-    peaks: NDArray[np.float32]  # one a column, the largest being 1
+    peaks: NDArray[np.floating]  # one a column, the largest being 1
     spectrogram: QImage  # 0 Hz at the bottom, TOP_HZ at the top
 
 

@@ -34,6 +34,7 @@ class RatingCard(QWidget):
         self._rating.currentIndexChanged.connect(self._store)
         self._training.toggled.connect(self._store)
         page.desk.wrapping_up.connect(self._store)
+        self.setFocusProxy(self._rating)
         choices = halves(captioned(self._scale), captioned(self._rating))
         self.setLayout(
             column(card(Label(tr("rating.title"), "heading"), choices, captioned(self._notes), self._training))

@@ -26,6 +26,7 @@ class RoomPage(RecordsPage):
         self._recorder.captured.connect(self._check)
         self._recorder.troubled.connect(lambda sentence: self.notice.tell(sentence, "error"))
         self._onward = Button(tr("check.onward"), lambda: routes.tasks(ward, visit_key), "primary")
+        self._onward.setProperty("wide", True)
         self.add(card(Label(tr("check.how"), "patient"), self._choice), self._outcome, STRETCH)
         self.set_actions(row(self._recorder, self._onward, gap_px=24))
         self.setFocusProxy(self._recorder.button)

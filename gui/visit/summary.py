@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from clinic.records.model import SkipReason, Step, StoredTake
-from clinic.reports.clinician import _outcome as task_outcome
+from clinic.reports.clinician import task_outcome
 from clinic.reports.content import Section
 from clinic.visits import plan
 from clinic.visits.analysis import needs_analysis
@@ -42,7 +42,8 @@ class VisitPage(RecordsPage):
         self._resume = Button(tr("visit.resume"), lambda: routes.room_check(ward, visit_key), "primary")
         self._end = Button(tr("visit.end"), self._ask_end)
         self._report = Button(tr("visit.report"), lambda: routes.report(ward, visit_key))
-        self.add(Flow(*self._tabs.buttons()), self._view, RatingCard(self, visit))
+        self._rating = RatingCard(self, visit)
+        self.add(Flow(*self._tabs.buttons()), self._view, self._rating)
         self.add(
             Flow(
                 Button(tr("visit.record_task"), lambda: routes.tasks(ward, visit_key, Step(self._task, 0)), "quiet"),
@@ -51,8 +52,9 @@ class VisitPage(RecordsPage):
             ),
             STRETCH,
         )
+        rate = Button(tr("rating.open"), self._rate)
         progress = Button(tr("trends.title"), lambda: routes.progress(ward, patient.key))
-        self.set_actions(Flow(self._resume, self._end, self._report, progress))
+        self.set_actions(Flow(self._resume, self._end, self._report, rate, progress))
         self.setFocusProxy(self._report if visit.finished else self._resume)
         self.accept_files(self._add)
         self.watch(visit_key, self._refresh)
@@ -63,6 +65,10 @@ class VisitPage(RecordsPage):
     @property
     def _task(self) -> int:
         return self._tabs.checkedId()
+
+    def _rate(self) -> None:
+        self._rating.setFocus()
+        self.scroller.verticalScrollBar().setValue(self._rating.y())
 
     def _refresh(self) -> None:
         key, task = self._visit.key, self._task

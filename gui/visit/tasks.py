@@ -32,6 +32,7 @@ class TasksPage(RecordsPage):
     def __init__(self, ward: Ward, visit_key: str, place: Place) -> None:
         self._visit = visit = ward.store.visit(visit_key)
         super().__init__(ward, tr("setup.tasks"), lambda: routes.visit(ward, visit_key, self._step.task), patient=True)
+        self._patient_id = self.store.patient(visit.patient_key).id
         self._steps = plan.steps(visit)
         self._place = place
         self._step = place.step or next(iter(plan.remaining_steps(self.store, visit_key)), self._steps[0])
@@ -58,7 +59,7 @@ class TasksPage(RecordsPage):
     def _show_step(self, step: Step) -> None:
         self._step = self._place.step = step
         task = self._visit.tasks[step.task]
-        self.title.setText(plan.task_title(language(), task))
+        self.title.setText(f"{self._patient_id} · {plan.task_title(language(), task)}")
         self.notice.dismiss()
         self._repeated.setEnabled(task.kind is TaskKind.READING)
         # The patient is told what to do in their own language, whatever the examiner's.

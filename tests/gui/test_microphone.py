@@ -98,10 +98,10 @@ def test_one_name_that_is_not_utf8_does_not_hide_the_other_devices(virtual_micro
 
 def test_playback_reaches_the_loudspeaker_to_its_end(virtual_microphone):
     with virtual_microphone.listen() as heard:
-        playback = Playback(tone(0.7), 16_000)
+        playback = Playback(tone(0.4), 16_000)
         while not playback.finished:
             position_s = playback.poll()
             time.sleep(0.02)
         playback.stop()
-        assert position_s == pytest.approx(0.7, abs=0.01)
-        assert np.sum(heard() ** 2) / RATE_HZ == pytest.approx(0.7 * 0.3**2 / 2, rel=0.05)
+        assert position_s == pytest.approx(0.4, abs=0.01)
+        assert np.sum(heard() ** 2) / RATE_HZ == pytest.approx(0.4 * 0.3**2 / 2, rel=0.05)

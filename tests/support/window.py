@@ -4,7 +4,7 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
@@ -16,12 +16,12 @@ from gui.parts.text import tr
 from gui.parts.theme import apply_theme
 from gui.window import Window
 from inference.result import Language
+from tests.support.results import page_texts
 
 
 class User:
     def __init__(self, window):
         self.window = window
-        self.on_settled = lambda: None
 
     @property
     def page(self):
@@ -40,8 +40,15 @@ class User:
     def settle(self):
         """Wait until all background work is done and shown."""
         self.wait(lambda: not self.window.desk.busy and self.page is not None)
-        QApplication.processEvents()
-        self.on_settled()
+        if not any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)):
+            self.window.activateWindow()  # as a window manager does when a dialog closes
+        for _ in range(3):  # a layout that folds takes a few turns
+            QApplication.processEvents()
+
+    def close(self):
+        self.window.shut_down()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def visible(self, kind=QWidget):
         dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
@@ -89,13 +96,20 @@ class User:
         dialog.accept()
         self.settle()
 
-    def drop(self, *paths):
+    def drop(self, *paths, settle=True):
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        how = (QPoint(9, 9), Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        how = (
+            QPointF(9, 9),
+            Qt.DropAction.CopyAction,
+            files,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
         QApplication.sendEvent(self.page, QDragEnterEvent(*how))
         QApplication.sendEvent(self.page, QDropEvent(*how))
-        self.settle()
+        if settle:
+            self.settle()
 
     def record(self, microphone, samples, rate_hz=16_000, settle=True):
         """Space, speak, space."""
@@ -128,9 +142,7 @@ def opened_window(assessor=None, language=Language.EN, size=(1366, 728)):
     try:
         yield person
     finally:
-        window.shut_down()
-        window.deleteLater()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        person.close()
 
 
 @pytest.fixture
@@ -138,3 +150,7 @@ def user(qtbot, assessor):
     """Import this fixture into a test module or a conftest. An exception in a slot fails the test."""
     with opened_window(assessor) as person:
         yield person
+
+
+def pdf_text(path):
+    return " ".join(" ".join(page_texts(path.read_bytes())).split())
