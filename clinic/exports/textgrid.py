@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from clinic.exports.files import writing
-from inference.result import Span, Take
+from inference.result import Mark, MarkKind, Span, Take
 
 Interval = tuple[float, float, str]
 
@@ -37,16 +37,22 @@ def _prompt(take: Take, end_s: float) -> Interval:
 
 def _marks(take: Take) -> Iterator[Interval]:
     """Each mark lies under the word in which it starts; what was left out, under the word after the gap."""
-    marks = sorted(take.marks, key=lambda mark: mark.in_transcript, reverse=True)
+    marks = sorted(take.marks, key=lambda mark: (_anchor(mark), mark.in_transcript[1]), reverse=True)
     end = -1
     for index, word in enumerate(take.words, start=1):
         end += len(word.text) + 1
         labels = []
-        while marks and (marks[-1].in_transcript[0] < end or index == len(take.words)):
+        while marks and (_anchor(marks[-1]) < end or index == len(take.words)):
             mark = marks.pop()
             labels.append(f"{mark.kind}: {' > '.join(filter(None, (mark.expected, mark.heard)))}")
         if labels:
             yield word.start_s, word.end_s, "; ".join(labels)
+
+
+def _anchor(mark: Mark) -> int:
+    """A repetition that the transcript lacks is placed at the end of its word, and belongs to that word."""
+    start, end = mark.in_transcript
+    return start - 1 if mark.kind == MarkKind.INSERTED and start == end else start
 
 
 def _in_sequence(intervals: Iterable[Interval], end_s: float) -> Iterator[Interval]:

@@ -1,13 +1,12 @@
 """The prompt and the transcript as Qt rich text. Each mark has a shape of its own, so colour is never needed."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
 
 from clinic.reports import palette
 from clinic.wording import say
-from inference.result import Characters, Language, MarkKind, Pause, Take
+from inference.result import Characters, Language, Mark, MarkKind, Pause, Take
 
 UNSURE = "unsure"
 STYLES: Mapping[str, str] = {
@@ -21,34 +20,37 @@ PAUSE_SIGN = "▼"
 WORD_LINK = "word:"
 
 
-def marked_prompt(language: Language, take: Take) -> str:
-    """The prompt with what was changed, left out or unclear, and its misplaced pauses."""
+def marked_prompt(language: Language, take: Take, *, added: bool = False) -> str:
+    """The prompt with what was changed, left out or unclear, and its misplaced pauses.
+
+    ``added`` also puts in what was added, for where no transcript stands beside it.
+    """
     marked: list[tuple[Characters, str]] = [(unsure.in_prompt, UNSURE) for unsure in take.unsure]
     marked += [(mark.in_prompt, mark.kind) for mark in take.marks if mark.kind != MarkKind.INSERTED]
-    signs: defaultdict[int, str] = defaultdict(str)
-    for pause in take.pauses:
-        if pause.misplaced:
-            offset = min(pause.prompt_offset, len(take.prompt))
-            signs[offset] += _pause(language, pause) + (" " if take.prompt[offset - 1 : offset] == " " else "")
-    kinds = _kinds(take.prompt, marked)
-    pieces, start = [], 0
-    for offset in sorted(signs):
-        pieces += [_styled_runs(take.prompt[start:offset], kinds[start:offset]), signs[offset]]
-        start = offset
-    return "".join(pieces) + _styled_runs(take.prompt[start:], kinds[start:])
+    signs = [(pause.prompt_offset, _pause(language, pause)) for pause in take.pauses if pause.misplaced]
+    signs += [(mark.in_prompt[0], _added(mark)) for mark in take.marks if added and mark.kind == MarkKind.INSERTED]
+    return _with_signs(take.prompt, _kinds(take.prompt, marked), signs)
 
 
 def marked_transcript(take: Take, *, links: bool = False) -> str:
     """What was heard, with what was changed or added. With ``links``, word i is a link to ``word:i``."""
     marked = [(mark.in_transcript, mark.kind) for mark in take.marks if mark.kind != MarkKind.DELETED]
     kinds = _kinds(take.transcript, marked)
+    # A repetition that was found in the sound alone has no text in the transcript.
+    signs = [
+        (mark.in_transcript[0], _added(mark))
+        for mark in take.marks
+        if mark.kind == MarkKind.INSERTED and mark.in_transcript[0] == mark.in_transcript[1]
+    ]
     if not links:
-        return _styled_runs(take.transcript, kinds)
+        return _with_signs(take.transcript, kinds, signs)
     pieces, start = [], 0
     for index, word in enumerate(take.words):
-        text = _styled_runs(word.text, kinds[start : start + len(word.text)])
+        end = start + len(word.text)
+        own = [(offset - start, sign) for offset, sign in signs if start <= offset <= end]
+        text = _with_signs(word.text, kinds[start:end], own)
         pieces.append(f'<a href="{WORD_LINK}{index}" style="color:{palette.INK}; text-decoration:none">{text}</a>')
-        start += len(word.text) + 1
+        start = end + 1
     return " ".join(pieces)
 
 
@@ -65,6 +67,21 @@ def _kinds(text: str, marked: Iterable[tuple[Characters, str]]) -> list[str]:
     for (start, end), kind in marked:
         kinds[start:end] = [kind] * len(kinds[start:end])
     return kinds
+
+
+def _with_signs(text: str, kinds: Sequence[str], signs: Iterable[tuple[int, str]]) -> str:
+    """Each sign is rich text that goes before a character. At a word's edge it stands apart from the word."""
+    pieces, start = [], 0
+    for offset, sign in sorted(signs, key=lambda placed: placed[0]):
+        before, after = text[max(offset - 1, 0) : offset].strip(), text[offset : offset + 1].strip()
+        spaced = f"{sign} " if not before else sign if after.isalnum() else f" {sign}"
+        pieces += [_styled_runs(text[start:offset], kinds[start:offset]), spaced]
+        start = offset
+    return "".join(pieces) + _styled_runs(text[start:], kinds[start:])
+
+
+def _added(mark: Mark) -> str:
+    return _styled(escape(mark.heard), MarkKind.INSERTED)
 
 
 def _styled_runs(text: str, kinds: Sequence[str]) -> str:

@@ -82,7 +82,9 @@ class PromptCard(QWidget):
             self._add(legend(language()), "", theme.PATIENT_PT)
 
     def _add_marked(self, take: Take, size_pt: int) -> RichLabel:
-        return self._add(marked_prompt(language(), take), " ".join([take.prompt, *findings(language(), take)]), size_pt)
+        return self._add(
+            marked_prompt(language(), take, added=True), " ".join([take.prompt, *findings(language(), take)]), size_pt
+        )
 
     def _say(self, text: str, size_pt: int = theme.PATIENT_PT, colour: str = theme.INK) -> None:
         self._add(f'<span style="color:{colour}">{escape(text)}</span>', text, size_pt)

@@ -8,7 +8,7 @@ from praatio import textgrid
 from clinic.exports.json_line import json_line
 from clinic.exports.spreadsheet import write_csv
 from clinic.exports.textgrid import write_textgrid
-from inference.result import Language, Status, Take, Word
+from inference.result import Language, Mark, MarkKind, Status, Take, Word
 from tests.support.results import english_assessment, english_take, korean_assessment, take, ungraded
 
 
@@ -73,6 +73,11 @@ def test_textgrid_puts_marks_under_their_words(tmp_path):
     assert found["words"][1] == (0.5, 0.9, "sip")
     assert found["pauses"] == [(2.4, 2.5, "between_phrases"), (3.4, 3.5, "inside_phrase")]
     assert found["marks"] == [(0.5, 0.9, "deleted: old; substituted: ship > sip"), (1.5, 1.9, "inserted: very")]
+
+
+def test_textgrid_puts_a_repetition_under_the_word_repeated(tmp_path):
+    repeated = take("Pass the bread.", marks=(Mark(MarkKind.INSERTED, "", "the", (8, 8), (8, 8)),))
+    assert tiers(tmp_path, [repeated])["marks"] == [(0.5, 0.9, "inserted: the")]
 
 
 def test_textgrid_holds_a_passage_with_quotes_and_overlaps(tmp_path):

@@ -65,6 +65,13 @@ def test_marks_differ_without_colour(qapp):
     assert document(heard).toPlainText() == "The sip is [+very] slow in the harbour today."
 
 
+@pytest.mark.parametrize("links", [False, True])
+def test_a_repetition_that_the_transcript_lacks_is_shown(qapp, links):
+    repeated = take("Pass the bread.", marks=(Mark(MarkKind.INSERTED, "", "the", (8, 8), (8, 8)),))
+    for html in (marked_transcript(repeated, links=links), marked_prompt(EN, repeated, added=True)):
+        assert document(html).toPlainText() == "Pass the [+the] bread."
+
+
 def test_korean_is_marked_by_syllable(qapp):
     assert document(marked_prompt(KO, korean_take())).toPlainText() == "우리나라의 가을(?)은 참으로 아름▼0.8초답다."
     assert "대치: “참” → “탐” (ㅊ → ㅌ)" in sentences.findings(KO, korean_take())
