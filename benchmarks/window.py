@@ -54,7 +54,7 @@ def launch_once():
     window.repaint()
     application.processEvents()
     drawn_at_s, pulse, engine = time.time(), Pulse(), window.desk.engine
-    engine.changed.connect(window, lambda: application.exit() if engine.assessor or engine.error else None)
+    pulse.timer.timeout.connect(lambda: application.exit() if engine.assessor or engine.error else None)
     application.exec()
     pulse.beat()
     print(drawn_at_s, time.time(), pulse.longest_s)

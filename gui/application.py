@@ -13,6 +13,8 @@ from gui.parts.worker import log_fault
 from gui.window import Window
 from inference.errors import GaeulError
 
+TITLE_BAR_PX = 40
+
 
 def main() -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
@@ -43,9 +45,10 @@ def open_window(application: QApplication) -> Window:
         window = Window(Settings())
         window.desk.failed.emit(error)
     screen = window.screen().availableSize()
-    if screen.width() > window.width() and screen.height() > window.height() + 40:
+    if screen.width() > window.width() and screen.height() > window.height() + TITLE_BAR_PX:
         window.show()
     else:
+        window.resize(screen)
         window.showMaximized()
     QTimer.singleShot(0, window, window.desk.engine.load)
     return window

@@ -36,7 +36,7 @@ class ResultPage(Page):
         self.set_actions(row(STRETCH, self._preview, self._save))
         self.listen(session.changed, self._count)
         self._count()
-        session.conclude(self, self._show, self.notice.fail)
+        session.conclude(self, self._show, self._failed)
 
     def loss(self) -> str:
         return self._session.loss()
@@ -44,6 +44,10 @@ class ResultPage(Page):
     def _count(self) -> None:
         if self.assessment is None:
             self._waiting.setText(tr("view.analysing", done=len(self._session.takes), total=len(self._session.sounds)))
+
+    def _failed(self, error: Exception) -> None:
+        self.notice.fail(error)
+        self._waiting.setText(tr("quick.failed"))
 
     def _show(self, assessment: Assessment) -> None:
         session = self._session

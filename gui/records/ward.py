@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -30,6 +31,8 @@ class Ward(QObject):
         super().__init__(desk)
         self.desk = desk
         self._store: Store | None = None
+        desk.engine.changed.connect(self._model_changed)
+        self._unanalysed: set[str] = set()  # visits that wait for a model that failed to load
         self._unsaved: deque[tuple[str, Change]] = deque()
 
     @property
@@ -79,7 +82,7 @@ class Ward(QObject):
 
             analyse_visit(store, assessor, visit_key)
 
-        self.desk.engine.submit(self, work, lambda _: self._announce(visit_key), self._not_analysed)
+        self.desk.engine.submit(self, work, lambda _: self._announce(visit_key), partial(self._not_analysed, visit_key))
 
     def _save(self, store: "Store") -> tuple[list[str], GaeulError | None]:
         visit_keys: list[str] = []
@@ -107,10 +110,15 @@ class Ward(QObject):
         if self.is_open:
             self.visit_changed.emit(visit_key)
 
-    def _not_analysed(self, error: Exception) -> None:
+    def _model_changed(self) -> None:
+        while self.is_open and self.desk.engine.assessor and self._unanalysed:
+            self.analyse(self._unanalysed.pop())
+
+    def _not_analysed(self, visit_key: str, error: Exception) -> None:
         """After a lock the analysis goes on when the visit is next opened. The model reports its own failure."""
-        expected = isinstance(error, GaeulError) and error.code in ("records_locked", "record_gone")
-        if not expected and error is not self.desk.engine.error:
+        if self.desk.engine.assessor is None:
+            self._unanalysed.add(visit_key)
+        elif not (isinstance(error, GaeulError) and error.code in ("records_locked", "record_gone")):
             self.desk.failed.emit(error)
 
 

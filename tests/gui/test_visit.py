@@ -284,3 +284,15 @@ def test_closing_the_window_during_a_take_stores_it(user, virtual_microphone, at
     user.wait(user.window.isHidden)
     with open_store(PASSPHRASE) as store:
         assert len(store.takes(key)) == 1
+
+
+def test_takes_made_while_the_model_cannot_load_are_analysed_once_it_can(user, at_first_prompt, monkeypatch, tmp_path):
+    with monkeypatch.context() as broken:
+        broken.setenv("GAEUL_MODELS", str(tmp_path))
+        (tmp_path / "whisper-small").mkdir()
+        user.window.desk.engine.load()
+        user.drop(SAMPLE[0])
+        assert tr("engine.failed") in user.reads()
+        assert takes(user)[0].result is None
+    user.press("window.retry")
+    assert takes(user)[0].result.status == "scored"
