@@ -1,10 +1,11 @@
 """Start the window."""
 
+import ctypes
 import os
 import sys
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QLibraryInfo, QTimer
 from PySide6.QtWidgets import QApplication
 
 from clinic.settings import Settings, load_settings
@@ -14,11 +15,15 @@ from gui.window import Window
 from inference.errors import GaeulError
 
 TITLE_BAR_PX = 40
+X11_PACKAGES = (
+    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0 libxcb-shape0 libxcb-sync1 libxcb-xfixes0 "
+    "libxkbcommon-x11-0 libx11-xcb1"
+)
 
 
 def main() -> int:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise GaeulError("no_screen")
+    if sys.platform == "linux":
+        _require_screen()
     application = QApplication(["gaeul"])
     window = open_window(application)
 
@@ -52,3 +57,15 @@ def open_window(application: QApplication) -> Window:
         window.showMaximized()
     QTimer.singleShot(0, window, window.desk.engine.load)
     return window
+
+
+def _require_screen() -> None:
+    """Qt aborts the process when it cannot reach a screen, so the two usual causes are looked for first."""
+    if os.environ.get("QT_QPA_PLATFORM") or os.environ.get("WAYLAND_DISPLAY"):
+        return
+    if not os.environ.get("DISPLAY"):
+        raise GaeulError("no_screen")
+    try:
+        ctypes.CDLL(f"{QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)}/platforms/libqxcb.so")
+    except OSError as error:
+        raise GaeulError("x11_missing", cause=str(error), packages=X11_PACKAGES) from None

@@ -81,7 +81,7 @@ class Prompter(QObject):
             state = "prompter.recorded" if take else "prompter.analysing"
             self._feedback.hold(Label(remark or (tr(state) if recorded else ""), "muted"))
         elif take.status is Status.SCORED:
-            self._prompt.show_markup(marked_prompt(language(), take), spoken_marks(take))
+            self._prompt.show_markup(marked_prompt(language(), take, added=True), spoken_marks(take))
             marked = take.marks or take.unsure or any(pause.misplaced for pause in take.pauses)
             self._feedback.hold(panel(heard_label(take), legend_label() if marked else Label(tr("view.no_marks"))))
         else:

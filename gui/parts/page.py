@@ -22,6 +22,7 @@ T = TypeVar("T")
 MARGIN_PX = 20
 WIDE_PX = 1180
 NARROW_PX = 680
+LEAST_TITLE_PX = 120
 
 
 def _centred(widget: QWidget, *items: Item, width_px: int, top_px: int, bottom_px: int) -> None:
@@ -60,6 +61,7 @@ class Page(QWidget):
         self.setProperty("patient", patient)
         self.setAccessibleName(title)
         self.title = Label(title, "title")
+        self.title.setMinimumWidth(LEAST_TITLE_PX)  # or an ID with no space in it would widen the page
         self.notice = Notice()
         self.body = column(gap_px=14)
         self.header = row(*([self._back] if self._back else []), self.title)
