@@ -53,8 +53,8 @@ def fit(
     examples: Examples,
     schedule: Schedule,
     class_weights: Tensor | None = None,
-) -> int:
-    """Leave the network at its best validation loss, ready to predict, and return that epoch. Uses torch's seed."""
+) -> float:
+    """Leave the network at its best validation loss, ready to predict, and return that loss. Uses torch's seed."""
     classes = torch.tensor(examples.classes)
     loss_of = nn.CrossEntropyLoss(class_weights)
     plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser, patience=schedule.plateau_patience)
@@ -68,7 +68,6 @@ def fit(
             optimiser.step()
         network.eval()
         if not examples.validation:
-            best_epoch = epoch
             continue
         loss = float(loss_of(_run(examples.logits, examples.validation), classes[list(examples.validation)]))
         plateau.step(loss)
@@ -77,7 +76,7 @@ def fit(
         elif epoch - best_epoch >= schedule.stop_patience:
             break
     network.load_state_dict(best_state)
-    return best_epoch
+    return best_loss
 
 
 def probabilities(logits: Logits, places: Sequence[int]) -> NDArray[np.float64]:

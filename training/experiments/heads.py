@@ -57,6 +57,8 @@ def head_probabilities(
     means = torch.from_numpy(np.stack([each.mean(axis=0, dtype=np.float32) for each in states])).to(device)
     centre = means[split.train].mean(dim=0)
     network = (nn.Linear if head is Head.LINEAR else ResNet)(len(centre), classes).to(device)
+    if isinstance(network, nn.Linear):
+        nn.init.zeros_(network.weight)
 
     def logits(places: Sequence[int]) -> Tensor:
         if head is Head.LINEAR:

@@ -21,6 +21,8 @@ from training.speech_text.rooms import Rooms
 from training.speech_text.settings import DETECT, Task
 from training.speech_text.words import Word
 
+NEAR_CHANCE = 0.95  # of the loss of a network that guesses
+
 
 @dataclass(frozen=True)
 class Cascade:
@@ -96,10 +98,16 @@ def _train(network: SpeechTextNetwork, words: Sequence[Word], classes: list[int]
     def logits(places: Sequence[int]) -> Tensor:
         return network.attend([*map(mel, places)], [words[place].letters for place in places])[0]
 
-    epochs.fit(
-        network,
-        torch.optim.Adam(network.parameters(), recipe.learning_rate, fused=True),
-        epochs.Examples(logits, classes, [len(word.mel) for word in words], train, validation),
-        epochs.Schedule(recipe.batch_size, recipe.epochs, recipe.stop_patience, recipe.plateau_patience),
-        epochs.balancing_weights(classes, count) if recipe.balanced else None,
-    )
+    def fit(stop_patience: int, plateau_patience: int) -> float:
+        return epochs.fit(
+            network,
+            torch.optim.Adam(network.parameters(), recipe.learning_rate, fused=True),
+            epochs.Examples(logits, classes, [len(word.mel) for word in words], train, validation),
+            epochs.Schedule(recipe.batch_size, recipe.epochs, stop_patience, plateau_patience),
+            epochs.balancing_weights(classes, count) if recipe.balanced else None,
+        )
+
+    loss = fit(recipe.stop_patience, recipe.plateau_patience)
+    # With no room to go by, the loss can lie flat for longer than the patience.
+    if rooms and validation and loss > NEAR_CHANCE * np.log(count):
+        fit(recipe.epochs, recipe.epochs)
