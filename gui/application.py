@@ -68,4 +68,4 @@ def _require_screen() -> None:
     try:
         ctypes.CDLL(f"{QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)}/platforms/libqxcb.so")
     except OSError as error:
-        raise GaeulError("x11_missing", cause=str(error), packages=X11_PACKAGES) from None
+        raise GaeulError("qt_missing", cause=str(error), packages=X11_PACKAGES) from None

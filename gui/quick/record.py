@@ -1,6 +1,7 @@
 """Record each prompt of a quick assessment, and see its marks."""
 
 from clinic.reports.sentences import protocol_name
+from clinic.wording import say
 from gui.parts.page import Page
 from gui.parts.text import language, sentence_for, tr
 from gui.parts.widgets import Button
@@ -32,7 +33,8 @@ class RecordPage(Page):
             return
         session.index += by
         self.notice.dismiss()
-        self._prompter.show_prompt(prompts[session.index].text, tr("task.read"), session.index + 1, len(prompts))
+        instruction = say(session.protocol.language, "task.read")
+        self._prompter.show_prompt(prompts[session.index].text, instruction, session.index + 1, len(prompts))
         self._show_state()
 
     def _show_state(self) -> None:

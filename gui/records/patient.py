@@ -9,7 +9,7 @@ from clinic.reports.sentences import grade_name
 from clinic.visits.plan import days_since_onset, task_title
 from gui.parts.dialogs import Question, choose_destination
 from gui.parts.fields import Table
-from gui.parts.layout import Flow
+from gui.parts.layout import STRETCH, Flow
 from gui.parts.text import OWN_NAMES, language, tr
 from gui.parts.widgets import Button, Label
 from gui.records import routes
@@ -37,6 +37,9 @@ class PatientPage(RecordsPage):
         self.listen(ward.visit_changed, lambda _: self._fill())
         self.add(Label("  ·  ".join(str(fact) for fact in facts if fact), "muted"))
         self.add(*([Label(patient.notes)] if patient.notes else []), self.table)
+        if not self.table.values:
+            self.table.hide()
+            self.add(Label(tr("patient.visits.none"), "info"), STRETCH)
         self.add(
             Flow(
                 Button(tr("patient.edit"), lambda: routes.edit_patient(ward, patient_key), "quiet"),
