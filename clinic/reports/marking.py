@@ -17,7 +17,6 @@ STYLES: Mapping[str, str] = {
 }
 BRACKETS: Mapping[str, tuple[str, str]] = {MarkKind.INSERTED: ("[+", "]"), UNSURE: ("", "<small>(?)</small>")}
 PAUSE_SIGN = "▼"
-WORD_LINK = "word:"
 
 
 def marked_prompt(language: Language, take: Take, *, added: bool = False) -> str:
@@ -32,8 +31,8 @@ def marked_prompt(language: Language, take: Take, *, added: bool = False) -> str
     return _with_signs(take.prompt, _kinds(take.prompt, marked), signs)
 
 
-def marked_transcript(take: Take, *, links: bool = False) -> str:
-    """What was heard, with what was changed or added. With ``links``, word i is a link to ``word:i``."""
+def marked_transcript(take: Take) -> str:
+    """What was heard, with what was changed or added."""
     marked = [(mark.in_transcript, mark.kind) for mark in take.marks if mark.kind != MarkKind.DELETED]
     kinds = _kinds(take.transcript, marked)
     # A repetition that was found in the sound alone has no text in the transcript.
@@ -42,16 +41,7 @@ def marked_transcript(take: Take, *, links: bool = False) -> str:
         for mark in take.marks
         if mark.kind == MarkKind.INSERTED and mark.in_transcript[0] == mark.in_transcript[1]
     ]
-    if not links:
-        return _with_signs(take.transcript, kinds, signs)
-    pieces, start = [], 0
-    for index, word in enumerate(take.words):
-        end = start + len(word.text)
-        own = [(offset - start, sign) for offset, sign in signs if start <= offset <= end]
-        text = _with_signs(word.text, kinds[start:end], own)
-        pieces.append(f'<a href="{WORD_LINK}{index}" style="color:{palette.INK}; text-decoration:none">{text}</a>')
-        start = end + 1
-    return " ".join(pieces)
+    return _with_signs(take.transcript, kinds, signs)
 
 
 def legend(language: Language) -> str:

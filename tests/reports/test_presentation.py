@@ -65,10 +65,9 @@ def test_marks_differ_without_colour(qapp):
     assert document(heard).toPlainText() == "The sip is [+very] slow in the harbour today."
 
 
-@pytest.mark.parametrize("links", [False, True])
-def test_a_repetition_that_the_transcript_lacks_is_shown(qapp, links):
+def test_a_repetition_that_the_transcript_lacks_is_shown(qapp):
     repeated = take("Pass the bread.", marks=(Mark(MarkKind.INSERTED, "", "the", (8, 8), (8, 8)),))
-    for html in (marked_transcript(repeated, links=links), marked_prompt(EN, repeated, added=True)):
+    for html in (marked_transcript(repeated), marked_prompt(EN, repeated, added=True)):
         assert document(html).toPlainText() == "Pass the [+the] bread."
 
 
@@ -77,10 +76,10 @@ def test_korean_is_marked_by_syllable(qapp):
     assert "대치: “참” → “탐” (ㅊ → ㅌ)" in sentences.findings(KO, korean_take())
 
 
-@given(st.lists(st.text("<>&b/\"'{}가", min_size=1), min_size=1).map(" ".join), st.integers(0, 9), st.booleans())
-def test_any_text_stays_text(qapp, text, end, links):
+@given(st.lists(st.text("<>&b/\"'{}가", min_size=1), min_size=1).map(" ".join), st.integers(0, 9))
+def test_any_text_stays_text(qapp, text, end):
     marked = take(text, marks=(Mark(MarkKind.SUBSTITUTED, "", "", (0, end), (0, end)),))
-    for html in (marked_prompt(EN, marked), marked_transcript(marked, links=links)):
+    for html in (marked_prompt(EN, marked), marked_transcript(marked)):
         assert document(f"<p>{html}</p>").toPlainText() == text
 
 
