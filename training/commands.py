@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from training.experiments import command as experiments
+from training.grading import command as defaults
 from training.site import command as site
 from training.speech_text import command as speech_text
 from training.tuning import command as tuning
@@ -14,6 +15,7 @@ COMMANDS: tuple[ModuleType, ...] = (
     tuning,
     experiments,
     speech_text,
+    defaults,
 )
 """Each has ``add_parser(subparsers)``, which sets ``run``: a function from the options to the exit status."""
 

@@ -9,7 +9,9 @@ import msgspec
 import resources
 from clinic.records.model import StoredTake, Task, Visit
 from clinic.records.store import Store
-from inference.result import Assessment, Language
+from inference.grading.grader import Material
+from inference.protocol import Protocol
+from inference.result import Assessment
 
 SCORE = "score"  # the grade's continuous score, charted like a measure
 
@@ -75,7 +77,7 @@ def trends(store: Store, patient_key: str) -> list[Trend]:
                 points.append(Point(visit, value, microphone_changed, bundle_changed, partial))
                 bundles[task, measure] = conclusion.bundle
     return [
-        Trend(task, measure, tuple(points), repeatability(task.protocol.language).get(measure))
+        Trend(task, measure, tuple(points), repeatability(task.protocol).get(measure))
         for (task, measure), points in series.items()
     ]
 
@@ -87,7 +89,7 @@ def compare_visits(store: Store, before_key: str, after_key: str) -> Comparison:
     for index, conclusion in store.conclusions(after_key).items():
         task = after.tasks[index]
         if task in earlier:
-            old, new, bands = _values(earlier[task]), _values(conclusion), repeatability(task.protocol.language)
+            old, new, bands = _values(earlier[task]), _values(conclusion), repeatability(task.protocol)
             changes += [Change(task, name, old.get(name), new.get(name), bands.get(name)) for name in new | old]
             bundle_changed |= earlier[task].bundle != conclusion.bundle
     heard = {(before.tasks[take.step.task], take.step.prompt): take for take in store.counted_takes(before_key)}
@@ -99,10 +101,16 @@ def compare_visits(store: Store, before_key: str, after_key: str) -> Comparison:
     return Comparison(before, after, tuple(changes), pairs, before.microphone != after.microphone, bundle_changed)
 
 
+def repeatability(protocol: Protocol) -> Mapping[str, float]:
+    """Words and sentences have bands of their own."""
+    materials = {Material.of(prompt.text) for prompt in protocol.prompts}
+    return _bands().get(f"{protocol.language}-{'-'.join(sorted(materials))}", {})
+
+
 @cache
-def repeatability(language: Language) -> Mapping[str, float]:
+def _bands() -> dict[str, dict[str, float]]:
     text = (resources.ROOT / "norms" / "repeatability.json").read_bytes()
-    return msgspec.json.decode(text, type=dict[str, dict[str, float]]).get(language, {})
+    return msgspec.json.decode(text, type=dict[str, dict[str, float]])
 
 
 def _values(conclusion: Assessment) -> dict[str, float | None]:

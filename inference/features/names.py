@@ -15,6 +15,6 @@ STRUCTURAL_PROSODY = (
 PAPER_FEATURES = PRONUNCIATION_CORRECTNESS + STRUCTURAL_PROSODY
 CLINICAL_FEATURES = (
     "error_rate", "sound_error_rate", "speech_rate_sps", "articulation_rate_sps", "misplaced_pause_count",
-    "syllable_count", "word_count", "unit_count", "duration_ratio", "excess_pause_s",
+    "syllable_count", "word_count", "unit_count", "duration_ratio", "excess_pause_s", "excess_pause_ratio",
 )  # fmt: skip
 TAKE_FEATURES = PAPER_FEATURES + CLINICAL_FEATURES

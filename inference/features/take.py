@@ -50,6 +50,7 @@ def _timing(
     speaking_s, pause_sum_s = sum(durations_s), sum(pause.duration_s for pause in pauses)
     expected = expected_sequence(list(healthy_s), norms.expected_pauses(prompt))
     allowed_s = [norms.expected_pause_s if pause.place == PausePlace.EXPECTED else 0.0 for pause in pauses]
+    excess_s = sum(max(pause.duration_s - each, 0) for pause, each in zip(pauses, allowed_s, strict=True))
     return {
         **pause_features(expected, pause_sequence(words, pauses, segments), pauses),
         **word_features(durations_s, list(healthy_s.values()), pause_sum_s),
@@ -58,7 +59,8 @@ def _timing(
         "articulation_rate_sps": alignment.heard_syllables / articulating_s(words, pauses, speaking_s),
         "misplaced_pause_count": sum(pause.misplaced for pause in pauses),
         "duration_ratio": speaking_s / sum(healthy_s.values()),
-        "excess_pause_s": sum(max(pause.duration_s - each, 0) for pause, each in zip(pauses, allowed_s, strict=True)),
+        "excess_pause_s": excess_s,
+        "excess_pause_ratio": excess_s / sum(healthy_s.values()),
     }
 
 

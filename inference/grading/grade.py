@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import NormalDist
 
 import numpy as np
 
-from inference.grading.grader import Grader, Material, Values, input_matrix, material_of
+from inference.grading.grader import Grader, Input, Material, Values, input_matrix
 from inference.result import Evidence, Grade, Reason, Take
 from inference.runtime import Network
 
@@ -32,18 +32,21 @@ class Scored:
 
 def load_scorer(grader: Grader, folder: Path) -> Scorer:
     if grader.network is None:
-        weights = np.array([each.weight for each in grader.inputs])
-        return lambda matrix: (matrix - _healthy(grader)) @ weights
+        return partial(linear_scores, grader.inputs)
     path = folder / grader.network
     network = cache(lambda: Network(path))
     levels = np.arange(len(grader.labels), dtype=np.float64)
     return lambda matrix: network()({"features": matrix.astype(np.float32)})["probabilities"] @ levels
 
 
+def linear_scores(inputs: Sequence[Input], matrix: Values) -> Values:
+    return (matrix - _healthy(inputs)) @ np.array([each.weight for each in inputs])
+
+
 def take_weights(takes: Sequence[Take]) -> Values:
     """A word or a sentence counts once, and a passage as the sentences that it would make."""
     syllables = np.array([take.features.get("syllable_count") or 0 for take in takes], dtype=np.float64)
-    is_passage = np.array([material_of(take) is Material.SENTENCES for take in takes])
+    is_passage = np.array([Material.of(take.prompt) is Material.SENTENCES for take in takes])
     return np.where(is_passage, np.maximum(syllables / (2 * SYLLABLES_A_SENTENCE), 1), 1)
 
 
@@ -54,7 +57,7 @@ def grade(parts: Sequence[Scored], *, untested_material: bool = False) -> Grade:
     score, error = float(np.average(estimates[:, 0], weights=precision)), float(precision.sum() ** -0.5)
     main = parts[int(precision.argmax())]
     grader = main.grader
-    level = int(np.clip(np.floor(score + 0.5), 0, len(grader.labels) - 1))
+    level = int(grader.level_of(score))
     below = [NormalDist(score, np.hypot(error, grader.speaker_spread)).cdf(k + 0.5) for k in range(len(grader.cuts))]
     caveats = ["mild_not_ruled_out"] * (level == 0) + ["untested_material"] * untested_material
     return Grade(
@@ -77,7 +80,8 @@ def _estimate(part: Scored) -> tuple[float, float]:
     mean = float(np.average(raw, weights=weights))
     squares = float(weights @ (raw - mean) ** 2) + TAKES_THE_PRIOR_IS_WORTH * grader.take_spread**2
     error = max(float(np.sqrt(squares / (len(raw) - 1 + TAKES_THE_PRIOR_IS_WORTH) / weights.sum())), 1e-6)
-    return grader.on_the_scale(mean), (grader.on_the_scale(mean + error) - grader.on_the_scale(mean - error)) / 2
+    low, score, high = grader.on_the_scale([mean - error, mean, mean + error]).tolist()
+    return score, (high - low) / 2
 
 
 def _reasons(part: Scored) -> tuple[Reason, ...]:
@@ -86,9 +90,9 @@ def _reasons(part: Scored) -> tuple[Reason, ...]:
     matrix = input_matrix(grader.inputs, part.takes)
 
     def score(values: Values) -> float:
-        return grader.on_the_scale(float(np.average(part.scorer(values), weights=weights)))
+        return float(grader.on_the_scale(np.average(part.scorer(values), weights=weights)))
 
-    actual, healthy, reasons = score(matrix), _healthy(grader), []
+    actual, healthy, reasons = score(matrix), _healthy(grader.inputs), []
     for column, each in enumerate(grader.inputs):
         if any(take.features.get(each.feature) is not None for take in part.takes):
             typical = np.where(np.arange(len(healthy)) == column, healthy, matrix)
@@ -97,5 +101,5 @@ def _reasons(part: Scored) -> tuple[Reason, ...]:
     return tuple(sorted(reasons, key=lambda reason: -abs(reason.contribution))[:MOST_REASONS])
 
 
-def _healthy(grader: Grader) -> Values:
-    return np.array([each.seen(np.array(each.healthy_middle)) for each in grader.inputs])
+def _healthy(inputs: Sequence[Input]) -> Values:
+    return np.array([each.seen(np.array(each.healthy_middle)) for each in inputs])

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from inference.errors import GaeulError
 from inference.result import Evidence, Language, Take
@@ -19,6 +19,10 @@ Values = NDArray[np.float64]
 class Material(StrEnum):
     WORDS = "words"
     SENTENCES = "sentences"
+
+    @classmethod
+    def of(cls, prompt: str) -> "Material":
+        return cls.SENTENCES if " " in prompt else cls.WORDS
 
 
 @dataclass(frozen=True)
@@ -64,14 +68,14 @@ class Grader:
     caveats: tuple[str, ...] = ()
     card: Mapping[str, Any] = field(default_factory=dict)  # training data, its terms, and the evaluation
 
-    def on_the_scale(self, raw: float) -> float:
+    def on_the_scale(self, raw: ArrayLike) -> Values:
         """Each cut lands halfway between two levels."""
-        beyond = min(raw - self.cuts[0], 0) + max(raw - self.cuts[-1], 0)
-        return float(np.interp(raw, self.cuts, np.arange(len(self.cuts)) + 0.5)) + beyond / self.level_width
+        values = np.asarray(raw, dtype=np.float64)
+        beyond = values - np.clip(values, self.cuts[0], self.cuts[-1])
+        return np.asarray(np.interp(values, self.cuts, np.arange(len(self.cuts)) + 0.5) + beyond / self.level_width)
 
-
-def material_of(take: Take) -> Material:
-    return Material.SENTENCES if " " in take.prompt else Material.WORDS
+    def level_of(self, score: ArrayLike) -> NDArray[np.intp]:
+        return np.asarray(np.clip(np.floor(np.add(score, 0.5)), 0, len(self.cuts)), dtype=np.intp)
 
 
 def input_matrix(inputs: Sequence[Input], takes: Sequence[Take]) -> Values:

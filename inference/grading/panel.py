@@ -8,7 +8,7 @@ import resources
 from inference.bundles.bundle import Bundle
 from inference.errors import GaeulError
 from inference.grading.grade import Scored, Scorer, grade, load_scorer
-from inference.grading.grader import Grader, Material, material_of, read_grader
+from inference.grading.grader import Grader, Material, read_grader
 from inference.protocol import Protocol
 from inference.result import Grade, Status, Take, Withheld
 
@@ -37,29 +37,40 @@ def load_panel(bundle: Bundle) -> Panel:
 
 
 def decide(panel: Panel, takes: Sequence[Take], protocol: Protocol) -> Grade | Withheld:
-    graders = [(grader, scorer) for grader, scorer in panel if grader.language == protocol.language]
-    scored = [take for take in takes if take.status is Status.SCORED and take.words]
-    if not _enough(scored):
-        spoilt = any(take.status in POOR for take in takes)
-        return Withheld.POOR_RECORDING if spoilt else Withheld.TOO_LITTLE_SPEECH
+    scored = _scored(takes)
     parts = [
         Scored(grader, scorer, fitting)
-        for grader, scorer in graders
-        if (fitting := [take for take in scored if material_of(take) in grader.materials])
+        for grader, scorer in panel
+        if grader.language == protocol.language
+        and (fitting := [take for take in scored if Material.of(take.prompt) in grader.materials])
     ]
+    if reason := withhold(takes, max((part.grader.lowest_snr_db for part in parts), default=0)):
+        return reason
     if not _enough([take for part in parts for take in part.takes]):
         return Withheld.NO_GRADER
-    ratios_db = [take.quality.snr_db for take in scored if take.quality and take.quality.snr_db is not None]
-    if ratios_db and median(ratios_db) < max(part.grader.lowest_snr_db for part in parts):
-        return Withheld.POOR_RECORDING
     fitted_here = all("site_trained" in part.grader.caveats for part in parts)
     return grade(parts, untested_material=protocol.provisional and not fitted_here)
 
 
+def withhold(takes: Sequence[Take], lowest_snr_db: float) -> Withheld | None:
+    """Noise makes healthy speech look imprecise, so a grade asks more of the room than a transcript does."""
+    scored = _scored(takes)
+    if not _enough(scored):
+        return Withheld.POOR_RECORDING if any(take.status in POOR for take in takes) else Withheld.TOO_LITTLE_SPEECH
+    ratios_db = [take.quality.snr_db for take in scored if take.quality and take.quality.snr_db is not None]
+    return Withheld.POOR_RECORDING if ratios_db and median(ratios_db) < lowest_snr_db else None
+
+
+def _scored(takes: Sequence[Take]) -> list[Take]:
+    return [take for take in takes if take.status is Status.SCORED and take.words]
+
+
 def _enough(takes: Sequence[Take]) -> bool:
     """Ten words, five sentences, a passage, or a mixture that adds up to as much."""
-    words = sum(material_of(take) is Material.WORDS for take in takes)
-    syllables = [take.features.get("syllable_count") or 0 for take in takes if material_of(take) is Material.SENTENCES]
+    words = sum(Material.of(take.prompt) is Material.WORDS for take in takes)
+    syllables = [
+        take.features.get("syllable_count") or 0 for take in takes if Material.of(take.prompt) is Material.SENTENCES
+    ]
     sentences = max(len(syllables) / ENOUGH_SENTENCES, sum(syllables) / ENOUGH_PASSAGE_SYLLABLES)
     return words / ENOUGH_WORDS + sentences >= 1 - 1e-9
 

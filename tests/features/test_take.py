@@ -43,7 +43,7 @@ EXPECTED = {
     "error_rate": 3 / 8, "sound_error_rate": (1 + 3 + 3) / 22, "speech_rate_sps": 8 / 4.8,
     "articulation_rate_sps": 8 / 3,
     "misplaced_pause_count": 1, "syllable_count": 8, "word_count": 8, "unit_count": 8, "duration_ratio": 3.0 / 2.2,
-    "excess_pause_s": 0.3 + 0.4 + 0.6,
+    "excess_pause_s": 0.3 + 0.4 + 0.6, "excess_pause_ratio": 1.3 / 2.2,
 }  # fmt: skip
 
 

@@ -58,7 +58,7 @@ def test_a_trend_marks_changes_of_microphone_and_bundle_and_keeps_texts_apart(st
         (2.5, True, False),
         (3.0, False, True),
     ]
-    assert trend.band == repeatability(Language.EN).get("speech_rate_sps")
+    assert trend.band == repeatability(trend.task.protocol).get("speech_rate_sps")
     assert [point.value for point in other.points] == [9.0]
 
 

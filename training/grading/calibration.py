@@ -26,7 +26,7 @@ class Rated:
 
 
 def healthy_input(feature: str, healthy: Sequence[Sequence[Take]], log_offset: float | None = None) -> Input:
-    """The mean of healthy speakers' averages, and two standard deviations either side. ``healthy`` is by speaker."""
+    """The mean of healthy speakers' averages and two standard deviations either side, within what their takes reach."""
     blank = Input(feature, 0, 0, 0, log_offset=log_offset)
     measured = ([value for take in takes if (value := take.features.get(feature)) is not None] for takes in healthy)
     seen = [blank.seen(np.array(values)) for values in measured if values]
@@ -34,9 +34,10 @@ def healthy_input(feature: str, healthy: Sequence[Sequence[Take]], log_offset: f
         return blank
     means = np.array([values.mean() for values in seen])
     reach = HEALTHY_RANGE_SD * float(means.std(ddof=min(len(means) - 1, 1)))
-    low, middle, high = (blank.shown(float(means.mean()) + side * reach) for side in (-1, 0, 1))
-    never_negative = blank.shown(float(min(values.min() for values in seen))) >= -TINY
-    return Input(feature, max(low, 0.0) if never_negative else low, middle, high, log_offset=log_offset)
+    every = np.concatenate(seen)
+    bounds = np.clip(means.mean() + reach * np.array([-1, 0, 1]), every.min(), every.max())
+    low, middle, high = (round(blank.shown(float(bound)), 6) for bound in bounds)
+    return Input(feature, low, middle, high, log_offset=log_offset)
 
 
 def calibrate(
@@ -71,7 +72,7 @@ def calibrate(
         caveats=tuple(caveats),
         card=card or {},
     )
-    return with_speaker_spread(grader, [(each.level, grader.on_the_scale(float(each.scores.mean()))) for each in rated])
+    return with_speaker_spread(grader, [(each.level, float(grader.on_the_scale(each.scores.mean()))) for each in rated])
 
 
 def with_speaker_spread(grader: Grader, placed: Sequence[tuple[int, float]]) -> Grader:
