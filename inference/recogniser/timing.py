@@ -13,7 +13,8 @@ from inference.recogniser.windows import Indices
 from inference.result import Span
 
 MEDIAN_FRAMES = 7
-SNAP_FRAMES = 25
+SNAP_FRAMES = 22
+EARLY_BOUNDARY_COUNTS = 0.6  # attention tends to move on to a word before the last one has ended
 SHORTEST_WORD_FRAMES = 3
 
 
@@ -45,19 +46,24 @@ def _best_path(reward: Samples) -> Indices:
     return np.array([0, *reversed(starts)], dtype=np.intp)
 
 
-def trim_to_speech(boundaries: Sequence[int], frames: Indices, speaking: Mask) -> list[Span]:
+def trim_to_speech(boundaries: Sequence[int], syllables: Sequence[int], frames: Indices, speaking: Mask) -> list[Span]:
     """The spans of the words that ``boundaries`` (10 ms frames of the window) divide the window's speech into.
 
-    Time is counted in frames of speech alone, so each pause is a point. The nearest boundary moves to it, if one
-    is near; otherwise the pause lies within a word.
+    Time is counted in frames of speech alone, so each pause is a point. The nearest boundary moves to it if one is
+    near, or if the word has one syllable, since there is a vowel on each side. Otherwise the pause is within a word.
     """
     spoken = frames[speaking[frames]]
     places = np.concatenate([[0], np.cumsum(speaking[frames])])[list(boundaries)].tolist()
-    gaps = (np.flatnonzero(np.diff(spoken) > 1) + 1).tolist()
-    pairs = [(abs(places[at] - gap), at, gap) for gap in gaps for at in _neighbours(places, gap)]
+    pairs = []
+    for gap in (np.flatnonzero(np.diff(spoken) > 1) + 1).tolist():
+        word = bisect_left(places, gap)
+        for at in range(max(word - 2, 0), min(word + 2, len(places))):
+            distance = max(places[at] - gap, (gap - places[at]) * EARLY_BOUNDARY_COUNTS)
+            if distance <= SNAP_FRAMES or (syllables[word] < 2 and at in (word - 1, word)):
+                pairs.append((distance, at, gap))
     snapped: dict[int, int] = {}
-    for distance, at, gap in sorted(pairs):
-        if distance <= SNAP_FRAMES and at not in snapped and gap not in snapped.values():
+    for _, at, gap in sorted(pairs):
+        if at not in snapped and all((at - other) * (gap - taken) > 0 for other, taken in snapped.items()):
             snapped[at] = gap
     edges = _spread([0, *(snapped.get(at, place) for at, place in enumerate(places)), len(spoken)], snapped)
     last = len(spoken) - 1
@@ -68,11 +74,6 @@ def trim_to_speech(boundaries: Sequence[int], frames: Indices, speaking: Mask) -
         )
         for start, end in pairwise(edges)
     ]
-
-
-def _neighbours(places: Sequence[int], gap: int) -> range:
-    at = bisect_left(places, gap)
-    return range(max(at - 2, 0), min(at + 2, len(places)))
 
 
 def _spread(edges: list[int], snapped: dict[int, int]) -> list[int]:

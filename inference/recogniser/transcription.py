@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, pairwise
 
 import numpy as np
 
+from inference.alignment.sounds import syllable_count
 from inference.audio.recording import FRAMES_PER_S, Samples
 from inference.audio.speech import SHORTEST_PAUSE_FRAMES, Speech
 from inference.recogniser.decoding import Draft, decode
@@ -86,21 +87,28 @@ def _words(whisper: Whisper, hearing: Hearing, tokens: Tokens, window: Window, s
     groups = _group(whisper, tokens)
     if not groups:
         return
-    vocabulary, predictions = whisper.vocabulary, hearing.predictions(tokens)
+    texts = ["".join(whisper.vocabulary.decode([tokens[at] for at in group]).split()) for group in groups]
+    syllables = [syllable_count(text, hearing.language) for text in texts]
     starts = np.minimum(2 * token_starts(hearing.alignment(tokens)), len(window.frames))
-    spans = trim_to_speech([starts[group[0]] for group in groups[1:]], window.frames, speech.speaking)
-    for group, span, following in zip(groups, spans, [*spans[1:], None], strict=True):
+    spans = trim_to_speech([starts[group[0]] for group in groups[1:]], syllables, window.frames, speech.speaking)
+    scores = _letter_scores(whisper, hearing, tokens)
+    for group, text, span, following in zip(groups, texts, spans, [*spans[1:], None], strict=True):
         pause = next((at for at in group if tokens[at] == whisper.spec.pause_token), None)
-        if pause is not None and following and following.start_s <= span.end_s:
+        end_s = span.end_s
+        if pause is not None and following and following.start_s <= end_s:
             # The model heard a pause that the signal does not show as silence, so it lasts as long as its token.
-            held_s = min(int(starts[pause + 1] - starts[pause]) / FRAMES_PER_S, span.duration_s / 2)
-            span = replace(span, end_s=span.end_s - max(held_s, min(SHORTEST_TOKEN_PAUSE_S, span.duration_s / 2)))
-        lettered = [at for at in group if tokens[at] < vocabulary.end and not vocabulary.is_punctuation(tokens[at])]
-        log_probability = sum(
-            float(np.logaddexp.reduce(predictions[at][vocabulary.cases(tokens[at])])) for at in lettered
-        )
-        text = "".join(vocabulary.decode([tokens[at] for at in group]).split())
-        yield HeardWord(Word(span.start_s, span.end_s, text), window, log_probability, pause is not None)
+            held_s = int(starts[pause + 1] - starts[pause]) / FRAMES_PER_S
+            end_s -= min(max(held_s, SHORTEST_TOKEN_PAUSE_S), span.duration_s / 2)
+        yield HeardWord(Word(span.start_s, end_s, text), window, sum(scores[at] for at in group), pause is not None)
+
+
+def _letter_scores(whisper: Whisper, hearing: Hearing, tokens: Tokens) -> list[float]:
+    """Each token's log-probability. Doubt about case, punctuation or pauses is no doubt about the speech."""
+    vocabulary = whisper.vocabulary
+    return [
+        0.0 if vocabulary.is_punctuation(token) else float(np.logaddexp.reduce(row[vocabulary.cases(token)]))
+        for token, row in zip(tokens, hearing.predictions(tokens), strict=False)
+    ]
 
 
 def _group(whisper: Whisper, tokens: Tokens) -> list[list[int]]:

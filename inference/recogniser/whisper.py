@@ -48,7 +48,7 @@ class Whisper:
         window = WINDOW_FRAMES if self._full_window else min(frames + MARGIN_FRAMES, WINDOW_FRAMES)
         audio = self._encoder({"mel": window_mel(samples, window, self.spec.mel_bands)})
         states = audio.pop("states")[:frames]
-        return Hearing(self._decoder, audio, self._no_cache, self.vocabulary.opening(language), states)
+        return Hearing(self._decoder, audio, self._no_cache, language, self.vocabulary.opening(language), states)
 
 
 @dataclass
@@ -69,8 +69,15 @@ class Hearing:
     """
 
     def __init__(
-        self, decoder: Network, audio: Mapping[str, Any], cache: Mapping[str, Any], opening: Tokens, states: Samples
+        self,
+        decoder: Network,
+        audio: Mapping[str, Any],
+        cache: Mapping[str, Any],
+        language: Language,
+        opening: Tokens,
+        states: Samples,
     ) -> None:
+        self.language = language
         self.states = states  # the encoder's output, (frame, channel)
         self._decoder, self._audio, self._cache, self._opening = decoder, audio, cache, opening
         self._root = _Node([])

@@ -73,10 +73,17 @@ def test_bridging_fills_only_short_inner_gaps(flags, limit):
 def test_words_are_ordered_and_start_and_end_in_speech(lengths, shares):
     speaking = np.concatenate([np.full(length, bool(index % 2)) for index, length in enumerate(lengths)])
     boundaries = sorted(int(share * len(speaking)) for share in shares)
-    spans = trim_to_speech(boundaries, np.arange(len(speaking)), speaking)
+    spans = trim_to_speech(boundaries, [1, 2, 1, 1, 3, 2, 1], np.arange(len(speaking)), speaking)
     edges = [round(100 * edge) for span in spans for edge in (span.start_s, span.end_s)]
     assert len(spans) == len(boundaries) + 1
     assert edges == sorted(edges)
     assert all(span.duration_s > 0 for span in spans)
     assert speaking[edges[::2]].all()
     assert speaking[np.array(edges[1::2]) - 1].all()
+
+
+@pytest.mark.parametrize(("syllables", "first_end_s"), [(1, 1.0), (3, 0.4)])
+def test_a_pause_far_from_any_boundary_is_within_a_word_that_can_hold_it(syllables, first_end_s):
+    speaking = np.repeat([True, False, True], [100, 50, 100])
+    first, _ = trim_to_speech([40], [1, syllables], np.arange(250), speaking)
+    assert first.end_s == first_end_s
