@@ -7,6 +7,7 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from inference.alignment.align import align
+from inference.alignment.sounds import syllable_count
 from inference.audio.frames import HOP
 from inference.audio.recording import FRAMES_PER_S, Samples
 from inference.audio.speech import SHORTEST_PAUSE_FRAMES, Speech, find_speech
@@ -101,7 +102,8 @@ def _example(
     boundaries: Sequence[int],
     pauses: Sequence[bool] | None,
 ) -> Example:
-    spans = trim_to_speech(boundaries, window.frames, speech.speaking)
+    syllables = [syllable_count(word, row.language) for word in words]
+    spans = trim_to_speech(boundaries, syllables, window.frames, speech.speaking)
     times = [round(time_s * FRAMES_PER_S) for span in spans for time_s in (span.start_s, span.end_s)]
     edges = np.maximum.accumulate(np.searchsorted(window.frames, times)) * HOP
     lead, *parts = np.split(window.samples(samples), edges)
