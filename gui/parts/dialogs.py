@@ -22,7 +22,7 @@ class Question(QDialog):
         self.setWindowTitle(action)
         self.setAccessibleName(text)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(480)
+        self.setMinimumWidth(560)
         cancel = Button(tr("window.cancel"), self.reject)
         self.agree = Button(action, self.accept, "danger" if danger else "primary")
         self.agree.setDefault(not danger)

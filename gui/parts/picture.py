@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.parts.desk import Desk
+from gui.parts.layout import remeasure_later
 
 if TYPE_CHECKING:
     from clinic.reports.charts import Chart
@@ -31,7 +32,10 @@ class Picture(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(min(self.width(), self._widest_px) * self._image.height() // max(self._image.width(), 1))
+        height_px = min(self.width(), self._widest_px) * self._image.height() // max(self._image.width(), 1)
+        if height_px != self.maximumHeight():
+            self.setFixedHeight(height_px)
+            remeasure_later(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._image.isNull():

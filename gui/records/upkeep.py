@@ -12,7 +12,7 @@ from clinic.reports.sentences import scale_name
 from clinic.visits.research import Exported, export_for_training
 from gui.parts.dialogs import Question, choose_destination, choose_file
 from gui.parts.fields import Choice, captioned, line
-from gui.parts.layout import STRETCH, Columns, Flow, card
+from gui.parts.layout import STRETCH, Columns, Flow, card, halves
 from gui.parts.text import OWN_NAMES, language, tr
 from gui.parts.widgets import Button, Label
 from gui.records import routes
@@ -70,7 +70,7 @@ class UpkeepPage(RecordsPage):
             self.run(change, lambda _: self.notice.tell(tr("upkeep.passphrase.done")), tr("window.working"))
 
         text, action = tr("upkeep.passphrase.text"), tr("window.save")
-        Question(self, text, action, agreed, captioned(current), *new.fields()).open()
+        Question(self, text, action, agreed, captioned(current), halves(*new.fields())).open()
 
     def _ask_key(self) -> None:
         current, ward = line(tr("upkeep.current"), secret=True), self.ward

@@ -11,6 +11,7 @@ from clinic.reports.sentences import status_name
 from clinic.visits import plan
 from gui.parts.dialogs import Question, choose_file
 from gui.parts.fields import Choice, captioned, line, tick
+from gui.parts.layout import halves
 from gui.parts.text import language, tr
 from gui.parts.widgets import Button
 from gui.prompter import Prompter
@@ -119,7 +120,7 @@ class TasksPage(RecordsPage):
             self._skip(reason.value, note.text().strip(), rest=rest.isChecked())
 
         text, action = tr("tasks.skip_question"), tr("tasks.skip_confirm")
-        Question(self, text, action, agreed, captioned(reason), captioned(note), rest).open()
+        Question(self, text, action, agreed, halves(captioned(reason), captioned(note)), rest).open()
 
     def _skip(self, reason: SkipReason, note: str, *, rest: bool) -> None:
         key, step = self._visit.key, self._step

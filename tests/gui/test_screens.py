@@ -23,7 +23,8 @@ def test_every_screen_is_named_reachable_and_fits_in_both_languages(user, virtua
 
     def check(name):
         seen.add(name)
-        if any(dialog.isVisible() for dialog in user.window.findChildren(QDialog)):
+        if dialogs := [dialog for dialog in user.window.findChildren(QDialog) if dialog.isVisible()]:
+            assert dialogs[0].height() <= SIZES[0][1]
             faults.extend(screen_faults(user))
             return
         faults.extend(missed_by_tab(user))
@@ -37,4 +38,4 @@ def test_every_screen_is_named_reachable_and_fits_in_both_languages(user, virtua
 
     tour(user, virtual_microphone, tmp_path, check, name="<b>=1+1")
     assert len(seen) >= 24
-    assert sorted(set(faults)) == []
+    assert not faults, "\n".join(sorted(set(faults)))

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.parts.picture import Picture
 from gui.parts.theme import PATIENT_PT, TARGET_PX
 from gui.parts.widgets import RichLabel
 
@@ -48,6 +49,10 @@ def screen_faults(user):
         plain_label = isinstance(widget, QLabel) and not isinstance(widget, RichLabel)
         if plain_label and widget.textFormat() != Qt.TextFormat.PlainText:
             faults.append(f"{what} could read its text as markup")
+        if isinstance(widget, QLabel) and widget.text() and widget.height() < widget.heightForWidth(widget.width()):
+            faults.append(f"{what} is squeezed")
+        if isinstance(widget, Picture) and widget.geometry().bottom() > widget.parentWidget().height():
+            faults.append(f"{what} is cut off")
         if widget.toolTip():
             faults.append(f"{what} has a tooltip, which Qt may read as markup")
         for_patient = user.page.property("patient") and user.page.isAncestorOf(widget)
