@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from accelerate import PartialState
-
 from inference.bundles.bundle import Bundle
 from inference.result import Take
 from training.corpora import Row
 from training.splits import Split, grouped_folds, paper_split
 from training.takes import assess_rows
+from training.tuning.processes import join_processes
 from training.tuning.settings import Settings
 from training.tuning.stock import Stock, prepare_stock
 
@@ -38,8 +37,8 @@ class Measured:
 
 def measure(rows: Sequence[Row], replay: Sequence[Row], plan: Plan, work: Path) -> Measured | None:
     """None in every process but the first."""
-    processes = PartialState()
-    with processes.main_process_first():
+    processes = join_processes()
+    with processes.local_main_process_first():
         stock = prepare_stock(plan.whisper, plan.bert, rows[0].language, work)
     split = paper_split(rows, plan.seed) if plan.paper_split else None
     if plan.tuning:

@@ -35,15 +35,14 @@ def run(options: argparse.Namespace) -> int:
         replay, replay_test = _divide(read_corpus(options.replay, options.replay_language), None, options)
         tests[f"{options.replay_language.name}, the replayed corpus"] = replay_test
 
-    from accelerate import PartialState
-
     from inference.bundles.build import extend_bundle
     from training.tuning.comparison import as_table, compare, sample_rows
     from training.tuning.export import export
+    from training.tuning.processes import join_processes
     from training.tuning.stock import prepare_stock, recogniser
     from training.tuning.workshop import Workshop
 
-    with PartialState().main_process_first():
+    with join_processes().local_main_process_first():
         stock = prepare_stock(options.whisper, options.bert, options.language, work)
     tuned = Workshop(stock, train, replay, shared.settings_from(options), work).tune(train, "tuned", test)
     if tuned is None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from accelerate import Accelerator
 from safetensors.torch import load_file, save_file
 
 from inference.bundles.bundle import digest
@@ -13,6 +12,7 @@ from training.progress import progress
 from training.tuning.batches import Batches
 from training.tuning.examples import Example
 from training.tuning.network import TunableWhisper
+from training.tuning.processes import join_processes
 from training.tuning.settings import Settings
 
 WARM_UP_SHARE = 0.1
@@ -25,7 +25,7 @@ def tune(
     folder: Path, examples: Sequence[Example], replay: Sequence[Example], settings: Settings, work: Path
 ) -> TunableWhisper:
     """Tune the checkpoint in ``folder``, going on from where the same run last saved itself in ``work``."""
-    accelerator = Accelerator()
+    accelerator = join_processes()
     share, shares = accelerator.process_index, accelerator.num_processes
     if settings.batch_size < shares:
         raise GaeulError("tuning_batch_small", processes=shares)

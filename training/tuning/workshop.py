@@ -6,7 +6,6 @@ from math import ceil
 from pathlib import Path
 from random import Random
 
-from accelerate import PartialState
 from accelerate.utils import gather_object
 
 from training.corpora import Row
@@ -14,6 +13,7 @@ from training.tuning.examples import Example
 from training.tuning.export import Tuned, save_tuned
 from training.tuning.labels import label_rows
 from training.tuning.loop import tune
+from training.tuning.processes import join_processes
 from training.tuning.settings import Settings
 from training.tuning.stock import Stock, recogniser
 
@@ -23,7 +23,7 @@ class Workshop:
         self, stock: Stock, rows: Sequence[Row], replay: Sequence[Row], settings: Settings, work: Path
     ) -> None:
         self._stock, self._settings, self._work = stock, settings, work
-        self._processes = PartialState()
+        self._processes = join_processes()
         needed = min(ceil(len(rows) * settings.replay_share), len(replay))
         self._replay = Random(settings.seed).sample(replay, needed)
         self._examples = self._label([*rows, *self._replay])
