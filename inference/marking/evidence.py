@@ -44,4 +44,4 @@ def gather(excerpt: Excerpt, alignment: Alignment) -> Evidence:
         doubts += find_doubts(spoken, units, alignment.prompt.language)
         gaps += find_gaps(spoken, units)
         echoes += find_echoes(spoken, alignment)
-    return Evidence(Material.of(alignment.prompt), tuple(suspicions), tuple(doubts), tuple(gaps), tuple(echoes))
+    return Evidence(material_of(alignment), tuple(suspicions), tuple(doubts), tuple(gaps), tuple(echoes))

@@ -75,6 +75,15 @@ class Excerpt:
                 gains[index] += float(new_scores.sum() - old_scores.sum())
         return gains
 
+    def token_places(self) -> tuple[Tokens, list[range]]:
+        """For an excerpt within one window: all of that window's tokens, and where each of these words lies in them."""
+        window, encode = self.heard[0].window, self.whole.whisper.vocabulary.encode
+        places, start = [], 0
+        for each in self.whole.heard[self._held(window).start : self.stop]:
+            places.append(range(start, start + len(encode(each.word.text))))
+            start = places[-1].stop + each.pause_token
+        return self._tokens(window, {})[:-1], places[-len(self.heard) :]
+
     def _retokenise(self, other: list[str]) -> list[tuple[Window, Tokens, Tokens]]:
         """The tokens of each window that changes, before and after. New words take the places of those they replace."""
         own = self.transcript.split()
@@ -92,14 +101,17 @@ class Excerpt:
         windows = dict.fromkeys(self.whole.heard[at].window for at in placed)
         return [(window, self._tokens(window, {}), self._tokens(window, placed)) for window in windows]
 
-    def _tokens(self, window: Window, placed: dict[int, list[str]]) -> Tokens:
-        heard, whisper = self.whole.heard, self.whole.whisper
+    def _held(self, window: Window) -> range:
         start, stop = (
-            search(heard, window.frames[0], key=lambda each: each.window.frames[0])
+            search(self.whole.heard, window.frames[0], key=lambda each: each.window.frames[0])
             for search in (bisect_left, bisect_right)
         )
+        return range(start, stop)
+
+    def _tokens(self, window: Window, placed: dict[int, list[str]]) -> Tokens:
+        heard, whisper = self.whole.heard, self.whole.whisper
         tokens: list[int] = []
-        for at in range(start, stop):
+        for at in self._held(window):
             tokens += whisper.vocabulary.encode(" ".join(placed.get(at, [heard[at].word.text])))
             if heard[at].pause_token and whisper.spec.pause_token is not None:
                 tokens.append(whisper.spec.pause_token)
