@@ -29,7 +29,7 @@ def main():
 
         def stop(name):
             if name == "result":
-                user.window.resize(1366, 900)
+                user.window.resize(1366, 960)
                 user.settle()
                 save(name)
                 user.window.resize(1366, 728)

@@ -1,6 +1,6 @@
 """Rows, columns and cards that fold to fit a small or strongly scaled screen."""
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QLayoutItem, QVBoxLayout, QWidget
 
@@ -73,18 +73,6 @@ def retire(widget: QWidget) -> None:
     widget.deleteLater()
 
 
-def remeasure_later(widget: QWidget) -> None:
-    """For a height that changes during a resize, which the layouts at work around the widget would not notice."""
-
-    def remeasure() -> None:
-        ancestor: QWidget | None = widget
-        while ancestor is not None:
-            ancestor.updateGeometry()
-            ancestor = ancestor.parentWidget()
-
-    QTimer.singleShot(0, widget, remeasure)
-
-
 class Holder(QWidget):
     """A place whose contents are replaced whole."""
 
@@ -119,10 +107,7 @@ class Columns(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = event.size().width() >= self._needed_px
-        direction = QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom
-        if direction != self._box.direction():
-            self._box.setDirection(direction)
-            remeasure_later(self)
+        self._box.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
         for index in range(len(self._widgets)):
             self._box.setStretch(index, int(wide))
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.parts.desk import Desk
-from gui.parts.layout import remeasure_later
 
 if TYPE_CHECKING:
     from clinic.reports.charts import Chart
@@ -33,9 +32,7 @@ class Picture(QWidget):
 
     def _fit(self) -> None:
         height_px = min(self.width(), self._widest_px) * self._image.height() // max(self._image.width(), 1)
-        if height_px != self.maximumHeight():
-            self.setFixedHeight(height_px)
-            remeasure_later(self)
+        self.setFixedHeight(height_px)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._image.isNull():

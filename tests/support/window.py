@@ -42,7 +42,7 @@ class User:
         self.wait(lambda: not self.window.desk.busy and self.page is not None)
         if not any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)):
             self.window.activateWindow()  # as a window manager does when a dialog closes
-        for _ in range(12):  # a layout that folds takes a few turns
+        for _ in range(20):  # a change of height climbs one layout a turn
             QApplication.processEvents()
 
     def close(self):
