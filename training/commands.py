@@ -6,6 +6,7 @@ from types import ModuleType
 
 from training.experiments import command as experiments
 from training.grading import command as defaults
+from training.marks import command as marks
 from training.site import command as site
 from training.speech_text import command as speech_text
 from training.tuning import command as tuning
@@ -16,6 +17,7 @@ COMMANDS: tuple[ModuleType, ...] = (
     experiments,
     speech_text,
     defaults,
+    marks,
 )
 """Each has ``add_parser(subparsers)``, which sets ``run``: a function from the options to the exit status."""
 

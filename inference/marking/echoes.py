@@ -35,6 +35,10 @@ class Echo:
     in_prompt: Characters
     cues: dict[str, float]
 
+    def shares_a_seam(self, other: "Echo") -> bool:
+        """Neighbouring runs can reach the same best match in the signal, and then have the very same likeness."""
+        return self.cues["alike_sound"] == other.cues["alike_sound"]
+
 
 @dataclass(frozen=True)
 class _Run:

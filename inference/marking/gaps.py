@@ -19,6 +19,7 @@ from inference.result import Span, Unsure
 
 SHORTEST_FRAMES = 11
 SYLLABLE_FRAMES = 17  # a longer silence is no likelier to hide one
+PAUSE_S = (0.3, 0.45)  # too long for one syllable, from a little to wholly
 NEAR_FRAMES = 12
 LEAST_FRAMES = 3
 LEAST_SURPRISE = 0.02
@@ -65,15 +66,16 @@ def find_gaps(spoken: Spoken, units: Sequence[Unit]) -> Iterator[Gap]:
             each: BLAME_ATTENTION * attention[each] + BLAME_SURPRISE * each.log_surprise - log_length([each])
             for each in near
         }
+        start_s, end_s = (int(frame) / FRAMES_PER_S for frame in (frames[start], frames[stop - 1] + 1))
         cues = {
             "log_frames": log(min(stop - start, SYLLABLE_FRAMES) / SYLLABLE_FRAMES),
             "attention": max(attention.values()),
             "log_surprise": max(each.log_surprise for each in near),
             "log_length": log_length(near) - log_length(placed),
+            "like_a_pause": float(np.interp(end_s - start_s, PAUSE_S, (0, 1))),
             "at_an_end": float(start <= first or stop >= last),
         }
         unit = max(near, key=blame.__getitem__).unit
-        start_s, end_s = (int(frame) / FRAMES_PER_S for frame in (frames[start], frames[stop - 1] + 1))
         yield Gap(start_s, end_s, Unsure(unit.text, unit.in_prompt), cues)
 
 
