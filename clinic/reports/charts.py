@@ -13,7 +13,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from clinic.reports import fonts, palette
-from clinic.reports.measures import format_measure, format_range, in_unit, measure_name, measure_unit
+from clinic.reports.measures import format_measure, in_unit, measure_name, measure_unit
 from clinic.reports.sentences import reason_sentence
 from clinic.wording import say
 from inference.result import Language, LetterAttention, Reason
@@ -122,7 +122,8 @@ def trend_chart(
         if first is not None and repeatability is not None:
             low, high = first - repeatability, first + repeatability
             axes.axhspan(in_unit(language, measure, low), in_unit(language, measure, high), color=palette.BAND, lw=0)
-            key.append(say(language, "chart.band", range=format_range(language, measure, low, high)))
+            reach = format_measure(language, measure, repeatability, signed=True).removeprefix("+")
+            key.append(say(language, "chart.band", range=f"±{reach}"))
         description += key
         for change, sign in CHANGE_SIGNS.items():
             name = say(language, f"chart.changed.{change}")
