@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-LAUNCHES = 3
+LAUNCHES = 5
 BEAT_MS = 5
 
 
