@@ -6,9 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import resources
 from inference import __version__
 from inference.alignment.align import Alignment, align
 from inference.alignment.passage import divide
+from inference.audio.files import read_recording
 from inference.audio.quality import judge, measure_quality
 from inference.audio.recording import RATE_HZ, Recording
 from inference.audio.speech import find_speech
@@ -57,6 +59,10 @@ class Assessor:
     @cached_property
     def _letters(self) -> LetterModel | None:
         return LetterModel(self.bundle.folder) if self.bundle.has("ctc.onnx") else None
+
+    def warm_up(self) -> None:
+        """Load what only a first take would, so that no patient waits for it."""
+        self.assess_take(read_recording(resources.PRIMER), Prompt("Mother chose a dish.", Language.EN))
 
     def assess_take(self, recording: Recording, prompt: Prompt) -> Take:
         return self.assess_passage(recording, [prompt])[0]

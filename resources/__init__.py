@@ -3,3 +3,4 @@
 from pathlib import Path
 
 ROOT = Path(__file__).parent
+PRIMER = ROOT / "primer.flac"  # "Mother chose a big fish", spoken by the public-domain Piper voice ljspeech

@@ -47,7 +47,11 @@ def _ready_bundle(language: Language) -> Path:
 
 
 def _setup(options: argparse.Namespace) -> int:
-    print(say(options.ui_language, "command.in_use", path=_ready_bundle(options.ui_language)))
+    from inference.bundles.library import active_bundle, ensure_default
+
+    with setup_progress(options.ui_language) as progress:
+        ensure_default(progress)
+    print(say(options.ui_language, "command.in_use", path=active_bundle()))
     return 0
 
 

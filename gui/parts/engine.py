@@ -61,7 +61,9 @@ class Engine(QObject):
                 from inference.assessor import Assessor
                 from inference.bundles.library import ensure_bundle
 
-                self.assessor = Assessor(ensure_bundle(self._progress), self._device)
+                assessor = Assessor(ensure_bundle(self._progress), self._device)
+                assessor.warm_up()
+                self.assessor = assessor
             except Exception as error:
                 self.error = error
                 raise

@@ -22,8 +22,6 @@ from inference.recogniser.mel import window_mel
 from inference.recogniser.spec import FRAME_S, WINDOW_FRAMES, WhisperSpec
 from inference.runtime import Network, Precision
 
-PRIMER = resources.ROOT / "primer.flac"  # "Mother chose a big fish", by the public-domain Piper voice ljspeech
-
 
 @dataclass(frozen=True)
 class Ingredients:
@@ -99,7 +97,7 @@ def summarise_padding(checkpoint: Checkpoint, spec: WhisperSpec, scratch: Path) 
     """By the name of each attention that listens to the encoder's frames."""
     path = scratch / "whole-window.onnx"
     write_graph(path, checkpoint, Precision.FP32, partial(define_encoder, spec=spec, padding=None))
-    primer = read_recording(PRIMER)
+    primer = read_recording(resources.PRIMER)
     result = Network(path)({"mel": window_mel(primer.samples, WINDOW_FRAMES, spec.mel_bands)})
     path.unlink()
     path.with_suffix(".data").unlink()

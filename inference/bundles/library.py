@@ -58,13 +58,18 @@ def ensure_default(progress: Progress | None = None) -> Path:
     folder = models_folder() / DEFAULT
     with suppress(GaeulError):
         return open_bundle(folder).folder
+    from filelock import FileLock
+
     from inference.bundles.build import Ingredients, build_bundle
 
     report = progress or _silently
-    whisper, bert, ctc = fetch_checkpoints(list(DEFAULT_SOURCES.values()), report)
     sources = {role: describe_source(name) for role, name in DEFAULT_SOURCES.items()}
     try:
-        build_bundle(folder, Ingredients(whisper, bert, ctc), sources, step=lambda *at: report("build", *at))
+        with FileLock(models_folder() / ".set-up.lock"):
+            with suppress(GaeulError):  # another process may have finished it meanwhile
+                return open_bundle(folder).folder
+            whisper, bert, ctc = fetch_checkpoints(list(DEFAULT_SOURCES.values()), report)
+            build_bundle(folder, Ingredients(whisper, bert, ctc), sources, step=lambda *at: report("build", *at))
     except OSError as error:
         raise GaeulError("models_unwritable", path=str(models_folder()), cause=error.strerror) from None
     return folder

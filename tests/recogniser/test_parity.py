@@ -9,7 +9,7 @@ import transformers
 from transformers.models.whisper.generation_whisper import _dynamic_time_warping
 
 from inference.audio.files import read_recording
-from inference.bundles.build import PRIMER, Ingredients, build_bundle
+from inference.bundles.build import Ingredients, build_bundle
 from inference.bundles.library import fetch_checkpoints
 from inference.graphs.builder import write_graph
 from inference.graphs.checkpoint import Checkpoint
@@ -21,6 +21,7 @@ from inference.recogniser.timing import _best_path, token_starts
 from inference.recogniser.whisper import Whisper
 from inference.result import Language
 from inference.runtime import Device, Network, Precision, choose_device
+from resources import PRIMER
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ import numpy as np
 
 from inference.audio.files import read_recording
 from inference.audio.recording import RATE_HZ, Recording
-from inference.bundles.build import PRIMER
 from inference.protocol import Prompt
 from inference.result import Language
+from resources import PRIMER
 
 PRIMER_PROMPT = Prompt("Mother chose a big fish.", Language.EN)
 

@@ -143,6 +143,10 @@ def _correlation(drawn: Values, truth: Values) -> str:
     """With the 95% interval from drawing the speakers again."""
     random = np.random.default_rng(0)
     picks = (random.integers(len(truth), size=len(truth)) for _ in range(RESAMPLES))
-    again = [spearmanr(drawn[at, random.integers(drawn.shape[1])], truth[at])[0] for at in picks if np.ptp(truth[at])]
+    again = [_spearman(drawn[at, random.integers(drawn.shape[1])], truth[at]) for at in picks if np.ptp(truth[at])]
     low, high = np.percentile(again, [2.5, 97.5])
-    return f"{np.mean([spearmanr(draw, truth)[0] for draw in drawn.T]):.2f} ({low:.2f} to {high:.2f})"
+    return f"{np.mean([_spearman(draw, truth) for draw in drawn.T]):.2f} ({low:.2f} to {high:.2f})"
+
+
+def _spearman(scores: Values, truth: Values) -> float:
+    return float(spearmanr(scores, truth)[0]) if np.ptp(scores) else 0.0

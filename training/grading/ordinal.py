@@ -15,6 +15,7 @@ from training.grading.calibration import Rated, calibrate, healthy_input
 from training.grading.speakers import Speaker
 
 HEALTHY_BELOW_FIRST_CUT = 0.97
+TIES = 1e-6  # a score equal to that of the healthy is not above it
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,6 @@ def _regress(values: Values, levels: Values, shares: Values, ridge: float) -> Va
 
 def _cut_above_the_healthy(grader: Grader, raw: Values, levels: Values) -> Grader:
     """Many healthy speakers place the first cut. Equal steps lead on to the worst level, so none needs its own data."""
-    first = float(np.quantile(raw[levels == 0], HEALTHY_BELOW_FIRST_CUT))
+    first = float(np.quantile(raw[levels == 0], HEALTHY_BELOW_FIRST_CUT)) + TIES
     step = max((float(raw[levels == levels.max()].mean()) - first) / (int(levels.max()) - 0.5), grader.level_width / 10)
     return replace(grader, cuts=tuple(first + step * index for index in range(len(grader.cuts))), level_width=step)

@@ -16,10 +16,10 @@ from transformers.utils.logging import disable_progress_bar
 
 from inference.audio.files import read_recording
 from inference.audio.recording import Samples
-from inference.bundles.build import PRIMER
 from inference.graphs.padding import FRAMES_PER_STRETCH, KEYS_PER_STRETCH, summarise
 from inference.recogniser.mel import window_mel
 from inference.recogniser.spec import FRAME_S, WINDOW_FRAMES
+from resources import PRIMER
 from training.tuning.examples import Example, Speller
 from training.tuning.settings import Method, Settings
 
