@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from clinic.spelling import letters
 from clinic.takes import Reading, pair_files
 from inference.audio.files import read_original
 from inference.errors import GaeulError
@@ -59,9 +60,9 @@ def _protocol_rows(
     manifest: Path, rows: Sequence[ManifestRow], protocol: Protocol, prompts: Mapping[str, tuple[Prompt, ...]]
 ) -> Job:
     for row in rows:
-        if _letters(row.prompt) not in prompts:
+        if letters(row.prompt) not in prompts:
             raise GaeulError("prompt_not_in_protocol", path=str(manifest), line=row.line, protocol=protocol.name)
-    return Job(rows[0].speaker, protocol, tuple(Reading(row.path, prompts[_letters(row.prompt)]) for row in rows))
+    return Job(rows[0].speaker, protocol, tuple(Reading(row.path, prompts[letters(row.prompt)]) for row in rows))
 
 
 def _free_rows(
@@ -72,7 +73,7 @@ def _free_rows(
 ) -> Job:
     """Prompts that all come from a built-in protocol get its variants and its limits, as if it had been named."""
     language = _language_of([row.prompt for row in rows], language, str(manifest))
-    texts = {_letters(row.prompt) for row in rows}
+    texts = {letters(row.prompt) for row in rows}
     for protocol, prompts in known:
         if protocol.language == language and len(texts) >= FEWEST_PROMPTS_TO_RECOGNISE and texts <= prompts.keys():
             return _protocol_rows(manifest, rows, protocol, prompts)
@@ -81,14 +82,8 @@ def _free_rows(
 
 
 def _by_text(protocol: Protocol) -> dict[str, tuple[Prompt, ...]]:
-    whole = (
-        {_letters("".join(prompt.text for prompt in protocol.prompts)): protocol.prompts} if protocol.passage else {}
-    )
-    return whole | {_letters(prompt.text): (prompt,) for prompt in protocol.prompts}
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    whole = {letters("".join(prompt.text for prompt in protocol.prompts)): protocol.prompts} if protocol.passage else {}
+    return whole | {letters(prompt.text): (prompt,) for prompt in protocol.prompts}
 
 
 def _language_of(texts: Sequence[str], given: Language | None, source: str) -> Language:

@@ -7,6 +7,7 @@ from clinic.practice.diary import Diary
 from clinic.practice.sounds import SoundProgress, sound_progress
 from clinic.records.model import TaskKind, Visit
 from clinic.records.store import Store
+from clinic.spelling import letters
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,6 @@ def practice_history(diary: Diary) -> History:
 def practised_prompts(store: Store, visit: Visit) -> tuple[str, ...]:
     """The visit's test texts that were practised before it. Practice at home counts once its file has come back."""
     attempts = Diary(store, visit.patient_key).attempts()
-    practised = {_letters(attempt.result.prompt) for attempt in attempts if attempt.made_at < visit.started_at}
+    practised = {letters(attempt.result.prompt) for attempt in attempts if attempt.made_at < visit.started_at}
     texts = (prompt.text for task in visit.tasks if task.kind is TaskKind.READING for prompt in task.protocol.prompts)
-    return tuple(text for text in texts if _letters(text) in practised)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return tuple(text for text in texts if letters(text) in practised)
