@@ -52,10 +52,11 @@ class Report:
         return any(assessment.synthetic for assessment in self.assessments)
 
 
-def assessment_report(assessment: Assessment) -> Report:
+def assessment_report(assessment: Assessment, unrecorded: int = 0) -> Report:
+    """``unrecorded`` counts the protocol's prompts that have no take."""
     prompts = tuple(Prompt(take.prompt, assessment.language) for take in assessment.takes)
     task = Task(TaskKind.READING, Protocol(assessment.protocol, assessment.language, prompts))
-    state = TaskState(task, total=len(prompts), done=len(prompts), repeated=0, skipped=())
+    state = TaskState(task, total=len(prompts) + unrecorded, done=len(prompts), repeated=0, skipped=())
     return Report((Section(state, assessment),), now(), patient_id=assessment.speaker or "")
 
 

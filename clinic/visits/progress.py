@@ -1,5 +1,6 @@
 """A patient's measures over visits, and two visits side by side."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +12,7 @@ from clinic.records.model import StoredTake, Task, Visit
 from clinic.records.store import Store
 from inference.grading.grader import Material
 from inference.protocol import Protocol
-from inference.result import Assessment
+from inference.result import Assessment, Status
 
 SCORE = "score"  # the grade's continuous score, charted like a measure
 
@@ -22,7 +23,7 @@ class Point:
     value: float
     microphone_changed: bool  # since the point before
     bundle_changed: bool
-    partial: bool  # some of the task's prompts were skipped
+    partial: bool  # some of the task's prompts were skipped, not reached or not scored
 
 
 @dataclass(frozen=True)
@@ -60,21 +61,23 @@ class Comparison:
     pairs: tuple[tuple[StoredTake, StoredTake], ...]  # the same prompt in each, to play
     microphone_changed: bool
     bundle_changed: bool
+    partial: bool  # as for a point, in a task that both did
 
 
 def trends(store: Store, patient_key: str) -> list[Trend]:
     series: dict[tuple[Task, str], list[Point]] = {}
     bundles: dict[tuple[Task, str], str] = {}
     for visit in store.visits(patient_key):
+        partial = _partial_tasks(store, visit)
         for index, conclusion in store.conclusions(visit.key).items():
-            task, partial = visit.tasks[index], any(skip.step.task == index for skip in visit.skips)
+            task = visit.tasks[index]
             for measure, value in _values(conclusion).items():
                 if value is None:
                     continue
                 points = series.setdefault((task, measure), [])
                 microphone_changed = bool(points) and points[-1].visit.microphone != visit.microphone
                 bundle_changed = bool(points) and bundles[task, measure] != conclusion.bundle
-                points.append(Point(visit, value, microphone_changed, bundle_changed, partial))
+                points.append(Point(visit, value, microphone_changed, bundle_changed, task in partial))
                 bundles[task, measure] = conclusion.bundle
     return [
         Trend(task, measure, tuple(points), repeatability(task.protocol).get(measure))
@@ -98,7 +101,16 @@ def compare_visits(store: Store, before_key: str, after_key: str) -> Comparison:
         for take in store.counted_takes(after_key)
         if (place := (after.tasks[take.step.task], take.step.prompt)) in heard
     )
-    return Comparison(before, after, tuple(changes), pairs, before.microphone != after.microphone, bundle_changed)
+    partial = _partial_tasks(store, before) | _partial_tasks(store, after)
+    return Comparison(
+        before,
+        after,
+        tuple(changes),
+        pairs,
+        microphone_changed=before.microphone != after.microphone,
+        bundle_changed=bundle_changed,
+        partial=any(change.task in partial for change in changes),
+    )
 
 
 def repeatability(protocol: Protocol) -> Mapping[str, float]:
@@ -111,6 +123,13 @@ def repeatability(protocol: Protocol) -> Mapping[str, float]:
 def _bands() -> dict[str, dict[str, float]]:
     text = (resources.ROOT / "norms" / "repeatability.json").read_bytes()
     return msgspec.json.decode(text, type=dict[str, dict[str, float]])
+
+
+def _partial_tasks(store: Store, visit: Visit) -> set[Task]:
+    """Fewer prompts give fewer pauses, which would pass for progress."""
+    takes = store.counted_takes(visit.key)
+    scored = Counter(take.step.task for take in takes if take.current and take.current.status is Status.SCORED)
+    return {task for index, task in enumerate(visit.tasks) if scored[index] < len(task.protocol.prompts)}
 
 
 def _values(conclusion: Assessment) -> dict[str, float | None]:

@@ -45,9 +45,7 @@ class ComparePage(RecordsPage):
     def _show(self, comparison: Comparison) -> None:
         changed = comparison.microphone_changed or comparison.bundle_changed
         notes = [tr("report.equipment_changed")] if changed else []
-        compared = {change.task for change in comparison.changes}
-        visits = (comparison.before, comparison.after)
-        if any(visit.tasks[skip.step.task] in compared for visit in visits for skip in visit.skips):
+        if comparison.partial:
             notes.append(tr("report.partial"))
         self.notice.tell(" ".join(notes), "caution")
         changes = [change for change in comparison.changes if followed(change.task, change.measure)]

@@ -69,7 +69,8 @@ class ResultPage(Page):
     def _report(self) -> Callable[[], Report]:
         assessment, microphone = self.assessment, self._session.microphone
         assert assessment is not None
-        return lambda: replace(assessment_report(assessment), microphone=microphone)
+        unrecorded = len(self._session.protocol.prompts) - len(assessment.takes)
+        return lambda: replace(assessment_report(assessment, unrecorded), microphone=microphone)
 
     def _save_report(self) -> None:
         save_report(self, self._report(), usual_options(self.desk), self._session.mark_saved)

@@ -9,8 +9,8 @@ from clinic.visits.research import export_for_training
 from inference.audio.files import read_original
 from inference.manifest import read_manifest
 from inference.protocol import Prompt
-from inference.result import Language
-from tests.support.records import READING, TEXTS, done_visit, new_visit, noise, refused
+from inference.result import Language, Status, Take
+from tests.support.records import READING, TEXTS, conclusion, done_visit, new_visit, noise, refused, said
 
 
 def test_a_visit_resumes_where_it_stopped_and_says_what_was_not_tested(store):
@@ -70,6 +70,18 @@ def test_two_visits_are_compared_measure_by_measure_and_prompt_by_prompt(store):
     assert [replace(change, band=band).beyond_band for band in (None, 0.4, 0.6)] == [None, True, False]
     assert [(one.current.prompt, two.current.prompt) for one, two in comparison.pairs] == [(t, t) for t in TEXTS]
     assert (comparison.bundle_changed, comparison.microphone_changed) == (True, False)
+
+
+def test_a_visit_with_a_prompt_not_reached_or_not_scored_is_marked_as_partial(store):
+    whole, visits = done_visit(store), []
+    for results in ([said(TEXTS[0])], [said(TEXTS[0]), Take("", TEXTS[1], Status.INTERRUPTED)]):
+        visits.append(visit := new_visit(store))
+        for prompt, result in enumerate(results):
+            store.save_result(store.add_take(visit.key, Step(0, prompt), noise()).key, result, "first")
+        store.save_conclusion(visit.key, 0, conclusion(speech_rate_sps=3.0))
+    (trend,) = trends(store, whole.patient_key)
+    assert [point.partial for point in trend.points] == [False, True, True]
+    assert [compare_visits(store, whole.key, each.key).partial for each in (whole, *visits)] == [False, True, True]
 
 
 def test_the_corpus_holds_only_consented_rated_visits_under_lasting_pseudonyms(store, tmp_path):
