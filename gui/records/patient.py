@@ -63,7 +63,7 @@ class PatientPage(RecordsPage):
     def _cells(self, visit: Visit) -> list[str]:
         """A grade is never shown without its limits, so this list has only the clinician's own rating."""
         state = "unfinished" if not visit.finished else "finished"
-        rating = grade_name(language(), visit.rating.scale, visit.rating.label) if visit.rating else "–"
+        rating = grade_name(language(), visit.rating.scale, visit.rating.label, rated=True) if visit.rating else "–"
         tasks = ", ".join(task_title(language(), task) for task in visit.tasks)
         return [visit_date(visit), tasks, tr(f"patient.visits.{state}"), rating]
 

@@ -61,4 +61,5 @@ class RatingCard(QWidget):
 def _levels(scale: str) -> list[tuple[Rating | None, str]]:
     prefix = f"scale.{scale}.label."
     labels = [key.removeprefix(prefix) for key in catalogue(language()) if key.startswith(prefix)]
-    return [(None, tr("report.not_rated")), *((Rating(scale, x), grade_name(language(), scale, x)) for x in labels)]
+    levels = [(Rating(scale, label), grade_name(language(), scale, label, rated=True)) for label in labels]
+    return [(None, tr("report.not_rated")), *levels]
