@@ -35,6 +35,7 @@ class Fault(StrEnum):
 
     LOST = "lost"
     FULL = "full"
+    CLOSED = "closed"  # the window was closed or locked
     SILENT = "silent"
     OVERFLOW = "overflow"
 
@@ -54,8 +55,13 @@ class Capture:
 
     @property
     def usable(self) -> bool:
-        """A take that ended early is sound as far as it goes. One with gaps would falsify every timing measure."""
+        """Worth keeping, as an interrupted take still is. One with gaps would falsify every timing measure."""
         return len(self.samples) > 0 and self.fault not in (Fault.SILENT, Fault.OVERFLOW)
+
+    @property
+    def interrupted(self) -> bool:
+        """It ended before anyone pressed Stop. Scoring it would blame the speaker for what is missing."""
+        return self.fault in (Fault.LOST, Fault.FULL, Fault.CLOSED)
 
     def recording(self) -> Recording:
         return Recording.from_samples(self.samples, self.rate_hz)

@@ -27,6 +27,7 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
     TOO_LONG = "too_long"
     NOT_READ = "not_read"  # a sentence that a recording of the whole passage does not hold
+    INTERRUPTED = "interrupted"  # the recording ended before anyone pressed Stop
 
 
 @dataclass(frozen=True)

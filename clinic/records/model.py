@@ -117,6 +117,7 @@ class StoredTake:
     audio_key: str
     repeated: bool = False  # said after the examiner, not read
     in_passage: bool = False  # its audio holds all the prompts of the task
+    interrupted: bool = False  # cut short: kept, but never scored
     result: Take | None = None
     bundle: str = ""
     correction: Correction | None = None

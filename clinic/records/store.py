@@ -105,14 +105,19 @@ class Store:
     def add_skips(self, visit_key: str, skips: Sequence[Skip]) -> Visit:
         """A skipped step counts as not tested, even if it has a take."""
         with self.database.transaction():
-            return self._change_steps(visit_key, [skip.step for skip in skips], skips)
+            for task in {skip.step.task for skip in skips}:
+                self._withdraw(visit_key, task)
+            return self._replace_skips(visit_key, [skip.step for skip in skips], skips)
 
     # Takes
 
-    def add_take(self, visit_key: str, step: Step, audio: Audio, *, repeated: bool = False) -> StoredTake:
-        """Store a take, not yet analysed. It supersedes the step's earlier takes, which stay, and its skip."""
+    def add_take(
+        self, visit_key: str, step: Step, audio: Audio, *, repeated: bool = False, interrupted: bool = False
+    ) -> StoredTake:
+        """Store a take, not yet analysed. A complete one supersedes the step's skip and earlier takes, which stay."""
         with self.database.transaction():
-            take = StoredTake(visit_key, step, self._add_audio(visit_key, audio), repeated=repeated)
+            audio_key = self._add_audio(visit_key, audio)
+            take = StoredTake(visit_key, step, audio_key, repeated=repeated, interrupted=interrupted)
             self._add_takes(visit_key, [take])
         return take
 
@@ -133,10 +138,13 @@ class Store:
         return self.database.load(StoredTake, "SELECT body FROM takes WHERE visit = ? ORDER BY position", visit_key)
 
     def counted_takes(self, visit_key: str, task: int | None = None) -> list[StoredTake]:
-        """The latest take of each step that is not skipped, in the order of the steps."""
+        """The latest complete take of each step that is not skipped, in the order of the steps.
+
+        An interrupted take stands in only where there is no other, so that the result says what became of the step.
+        """
         with self.database.held():
             skipped = {skip.step for skip in self.visit(visit_key).skips}
-            latest = {take.step: take for take in self.takes(visit_key)}
+            latest = {take.step: take for take in sorted(self.takes(visit_key), key=lambda t: not t.interrupted)}
         return [latest[step] for step in sorted(latest.keys() - skipped) if task in (None, step.task)]
 
     def original_audio(self, take: StoredTake) -> Audio:
@@ -221,12 +229,12 @@ class Store:
         ((stored,),) = self.database.run("SELECT count(*) FROM takes WHERE visit = ?", visit_key)
         for position, take in enumerate(takes, stored):
             self.database.run("INSERT INTO takes VALUES (?, ?, ?, ?)", take.key, visit_key, position, encode(take))
-        self._change_steps(visit_key, [take.step for take in takes], ())
-
-    def _change_steps(self, visit_key: str, steps: Sequence[Step], skips: Sequence[Skip]) -> Visit:
-        changed = set(steps)
-        for task in {step.task for step in changed}:
+        for task in {take.step.task for take in takes}:
             self._withdraw(visit_key, task)
+        self._replace_skips(visit_key, [take.step for take in takes if not take.interrupted], ())
+
+    def _replace_skips(self, visit_key: str, steps: Sequence[Step], skips: Sequence[Skip]) -> Visit:
+        changed = set(steps)
         kept = [skip for skip in self.visit(visit_key).skips if skip.step not in changed]
         return self.update_visit(visit_key, skips=(*kept, *skips))
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from clinic.records.audio import Audio
 from clinic.records.model import Correction, StoredTake, Task, TaskKind
 from clinic.records.store import Store
-from clinic.visits.voice import conclude_voice, measure_voice
-from inference.result import Assessment, Take, Word
+from clinic.visits.voice import conclude_voice, interrupted_voice, measure_voice
+from inference.result import Assessment, Status, Take, Word
 
 if TYPE_CHECKING:
     from inference.assessor import Assessor
@@ -38,8 +38,10 @@ def measure_take(
 ) -> Take:
     """``words`` are a clinician's own, which stand in for the recogniser's."""
     if task.kind is not TaskKind.READING:
-        return measure_voice(task, audio.recording())
+        return interrupted_voice(task) if take.interrupted else measure_voice(task, audio.recording())
     prompt = task.protocol.prompts[take.step.prompt]
+    if take.interrupted:
+        return Take("", prompt.text, Status.INTERRUPTED)
     if words is not None:
         return assessor.revise_take(audio.recording(), prompt, words)
     if take.in_passage:

@@ -126,6 +126,8 @@ def _cuts(take: StoredTake) -> tuple[Span, ...]:
 
 def _correctable(store: Store, assessor: "Assessor", take_key: str) -> tuple[StoredTake, Take]:
     take = store.take(take_key)
+    if take.interrupted:
+        raise GaeulError("take_interrupted")
     if take.current is None:
         raise GaeulError("take_not_analysed")
     if take.bundle != assessor.bundle_name:

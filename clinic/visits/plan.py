@@ -61,10 +61,16 @@ def prompt_at(visit: Visit, step: Step) -> Prompt:
 
 
 def remaining_steps(store: Store, visit_key: str) -> list[Step]:
-    """Those with neither a take nor a skip. An interrupted visit resumes at the first."""
+    """Those with neither a take nor a skip."""
     visit = store.visit(visit_key)
     passed = {take.step for take in store.takes(visit_key)} | {skip.step for skip in visit.skips}
     return [step for step in steps(visit) if step not in passed]
+
+
+def resuming_step(store: Store, visit_key: str) -> Step:
+    """The first that is left or was cut short."""
+    cut_short = [take.step for take in store.counted_takes(visit_key) if take.interrupted]
+    return min(remaining_steps(store, visit_key) + cut_short, default=Step(0, 0))
 
 
 def skip_step(store: Store, visit_key: str, step: Step, reason: SkipReason, note: str = "") -> Visit:

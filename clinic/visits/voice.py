@@ -5,10 +5,10 @@ from inference import __version__
 from inference.audio.quality import measure_quality
 from inference.audio.recording import Recording
 from inference.audio.speech import find_speech
-from inference.features.measured import Missing
+from inference.features.measured import Measured, Missing
 from inference.result import Assessment, Status, Take
-from inference.voice.syllables import measure_syllables
-from inference.voice.vowel import measure_vowel
+from inference.voice.syllables import SYLLABLE_MEASURES, measure_syllables
+from inference.voice.vowel import VOWEL_MEASURES, measure_vowel
 
 UNSCORED = {
     Missing.NO_SOUND.value: Status.NO_SPEECH,
@@ -24,6 +24,13 @@ def measure_voice(task: Task, recording: Recording) -> Take:
         status = UNSCORED.get(next(iter(measured.missing.values())), status)
     quality = measure_quality(recording, find_speech(recording.samples))
     return Take("", task.protocol.prompts[0].text, status, quality, features=measured.values, missing=measured.missing)
+
+
+def interrupted_voice(task: Task) -> Take:
+    names = VOWEL_MEASURES if task.kind is TaskKind.VOWEL else SYLLABLE_MEASURES
+    withheld = Measured.of(dict.fromkeys(names, Missing.NO_SCORED_TAKES))
+    text = task.protocol.prompts[0].text
+    return Take("", text, Status.INTERRUPTED, features=withheld.values, missing=withheld.missing)
 
 
 def conclude_voice(task: Task, take: Take, bundle: str) -> Assessment:

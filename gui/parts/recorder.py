@@ -1,10 +1,12 @@
 """One large button that starts and stops a take, beside a level meter."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from clinic.microphone import Level, Recorder
+from clinic.microphone import Fault, Level, Recorder
 from gui.parts import theme
 from gui.parts.desk import Desk
 from gui.parts.layout import STRETCH, column, row
@@ -46,8 +48,8 @@ class LevelMeter(QWidget):
 class RecorderControl(QWidget):
     """Give ``button`` the focus and the space bar works it. No pause, however long, ends a take.
 
-    ``captured`` carries only usable takes. ``troubled`` carries a sentence to show; when a take ended early it
-    comes after that take's ``captured``.
+    ``captured`` carries only usable takes, and those that are ``interrupted`` must not be scored. ``troubled`` carries
+    a sentence to show; for an interrupted take it comes after that take's ``captured``.
     """
 
     started = Signal()
@@ -72,7 +74,7 @@ class RecorderControl(QWidget):
         self.setLayout(row(self.button, column(STRETCH, self.meter, self._clock, STRETCH, gap_px=6), gap_px=16))
         self.setFocusProxy(self.button)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
-        desk.wrapping_up.connect(self.stop)
+        desk.wrapping_up.connect(self._interrupt)
 
     @property
     def recording(self) -> bool:
@@ -109,11 +111,18 @@ class RecorderControl(QWidget):
         self.started.emit()
 
     def stop(self) -> None:
+        self._end(None)
+
+    def _interrupt(self) -> None:
+        self._end(Fault.CLOSED)
+
+    def _end(self, fault: Fault | None) -> None:
         if self._recorder is None:
             return
         self._timer.stop()
         self._since_press.start()
         capture, self._recorder = self._recorder.stop(), None
+        capture = replace(capture, fault=capture.fault or fault)
         self.button.setText(self._idle_text)
         set_role(self.button, "record")
         self.meter.show_level(Level())

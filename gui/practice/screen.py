@@ -50,7 +50,6 @@ class PracticePage(Page):
         super().__init__(desk, tr("practice.title"), width_px=1600, patient=True)
         self.round = round_
         self.waiting = False
-        self._stopping = False
         self._cut_short = False
         self._compact = False
         self._since_change = QElapsedTimer()
@@ -118,9 +117,7 @@ class PracticePage(Page):
             return
         self._since_change.start()
         if self.recorder.recording:
-            self._stopping = True
             self.recorder.stop()
-            self._stopping = False
         elif self.round.finished:
             self.begin_again()
         elif self.round.moves_on:
@@ -152,9 +149,8 @@ class PracticePage(Page):
         self.card.guide(self.recorder.elapsed_s)
 
     def _assess(self, capture: Capture) -> None:
-        # A take cut short by a lost microphone or a closing window would earn marks that the patient did not.
-        self._cut_short = capture.fault is not None
-        if self._cut_short or not self._stopping:
+        self._cut_short = capture.interrupted
+        if self._cut_short:
             return
         diary, prompt, audio = self.round.diary, self.round.prompt, Audio(capture.samples, capture.rate_hz)
 

@@ -11,7 +11,7 @@ from clinic.records.audio import Audio
 from gui.parts.desk import Desk
 from gui.parts.text import tr
 from inference.protocol import Protocol
-from inference.result import Assessment, Take
+from inference.result import Assessment, Status, Take
 
 if TYPE_CHECKING:
     from clinic.takes import Assessed, Reading
@@ -41,10 +41,18 @@ class Session(QObject):
         self.unsaved = False
 
     def record(self, capture: Capture) -> None:
-        audio = Audio(capture.samples, capture.rate_hz)
-        self.sounds[self.index] = lambda: audio
+        """An interrupted take can be heard but is not scored, and never takes the place of a complete one."""
+        index, audio = self.index, Audio(capture.samples, capture.rate_hz)
+        interrupted = Take("", self.protocol.prompts[index].text, Status.INTERRUPTED)
+        if capture.interrupted and index in self.sounds and self.takes.get(index) != interrupted:
+            return
+        self.sounds[index] = lambda: audio
         self.microphone, self.unsaved = capture.microphone, True
-        self._analyse(self.index)
+        if capture.interrupted:
+            self.takes[index] = interrupted
+            self.changed.emit()
+        else:
+            self._analyse(index)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         from clinic.takes import pair_files

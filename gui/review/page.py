@@ -76,7 +76,8 @@ class ReviewPage(RecordsPage):
             return audio, picture_sound(audio, Span(span.start_s, max(min(span.end_s, audio.duration_s), 0.01)))
 
         self.desk.player.stop()
-        self.run(load, lambda loaded: self._show(shown, *loaded, editable=corrected or take.correction is None))
+        editable = (corrected or take.correction is None) and not take.interrupted
+        self.run(load, lambda loaded: self._show(shown, *loaded, editable=editable))
 
     def _show(self, take: Take, audio: Audio, picture: SoundPicture, *, editable: bool) -> None:
         word = self.editor.view.word if self.editor else None
@@ -90,7 +91,7 @@ class ReviewPage(RecordsPage):
         if word is not None and word < len(take.words):
             editor.pick(word)
         if not editable:
-            self.notice.tell(tr("review.read_only"))
+            self.notice.tell(tr("error.take_interrupted" if self._take.interrupted else "review.read_only"))
         if not self._version.hasFocus():
             editor.setFocus()
 

@@ -39,6 +39,8 @@ class RoomPage(RecordsPage):
         self._outcome.hold(Label())
 
     def _check(self, capture: Capture) -> None:
+        if capture.interrupted:
+            return
         waiting = Label(tr("window.working"), "muted")
         self._outcome.hold(waiting)
         audio = Audio(capture.samples, capture.rate_hz)

@@ -36,7 +36,7 @@ class TasksPage(RecordsPage):
         self._patient_id = self.store.patient(visit.patient_key).id
         self._steps = plan.steps(visit)
         self._place = place
-        self._step = place.step or next(iter(plan.remaining_steps(self.store, visit_key)), self._steps[0])
+        self._step = place.step or plan.resuming_step(self.store, visit_key)
         self._unstored: dict[Step, Audio] = {}
         self._repeated = tick(tr("tasks.repeat"), any(take.repeated for take in self.store.takes(visit_key)[-1:]))
         self._repeated.toggled.connect(lambda: self._show_step(self._step))
@@ -85,16 +85,17 @@ class TasksPage(RecordsPage):
         self._prompter.show_state(recorded=step in takes, take=take, remark=" ".join(remarks))
 
     def _captured(self, capture: Capture) -> None:
-        self._keep(self._step, Audio(capture.samples, capture.rate_hz), capture.microphone)
+        audio = Audio(capture.samples, capture.rate_hz)
+        self._keep(self._step, audio, capture.microphone, interrupted=capture.interrupted)
 
-    def _keep(self, step: Step, audio: Audio, microphone: str | None) -> None:
+    def _keep(self, step: Step, audio: Audio, microphone: str | None, *, interrupted: bool = False) -> None:
         key, unstored = self._visit.key, self._unstored
         repeated = self._repeated.isChecked() and self._visit.tasks[step.task].kind is TaskKind.READING
 
         def store_take(store: Store) -> None:
             with store.database.transaction():
-                store.add_take(key, step, audio, repeated=repeated)
-                if microphone is not None:
+                store.add_take(key, step, audio, repeated=repeated, interrupted=interrupted)
+                if microphone is not None and not (interrupted and store.visit(key).microphone):
                     store.update_visit(key, microphone=microphone)
             if unstored.get(step) is audio:
                 del unstored[step]

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from clinic.records.audio import Audio
 from clinic.reports.sentences import verdict
 from gui.parts.picture import ChartView
+from gui.parts.recorder import RecorderControl
 from gui.parts.text import tr
 from gui.quick.record import RecordPage
 from gui.quick.result import ResultPage
@@ -66,6 +67,36 @@ def test_a_take_without_speech_offers_itself_again_and_leaving_asks_first(user, 
     user.press("window.home")
     user.press("window.discard")
     assert user.page.title.text() == tr("home.title")
+
+
+def test_a_take_cut_short_is_not_scored_and_leaves_a_complete_one_standing(user, virtual_microphone, tmp_path):
+    def cut_short(number, interrupt):
+        control.setFocus()
+        user.key(Qt.Key.Key_Space)
+        speaking = virtual_microphone.speak(sentence(number))
+        user.wait(lambda: control.elapsed_s > 1 and control.meter.level.rms_dbfs > -40)
+        interrupt()
+        user.wait(lambda: not control.recording and not control.bouncing and speaking.poll() is not None)
+        user.settle()
+
+    start(user)
+    user.press("quick.record")
+    (control,) = user.visible(RecorderControl)
+    user.record(virtual_microphone, sentence(1))
+    cut_short(1, user.window.close)
+    user.press("window.cancel")
+    assert tr("microphone.fault.closed") in user.reads()
+    user.press("prompter.next")
+    cut_short(2, virtual_microphone.unplug)
+    assert tr("status.interrupted.sentence") in user.reads()
+    assert user.find("window.play").isEnabled()
+
+    user.press("quick.result_now")
+    assert [each.status for each in user.page.assessment.takes] == ["scored", "interrupted"]
+    assert user.page.assessment.measures["error_rate"] == 0
+    user.press("preview.save")
+    user.pick_file(tmp_path / "report.pdf")
+    assert "1 of 2 scored (Interrupted: 1). 5 of 7 not tested" in pdf_text(tmp_path / "report.pdf")
 
 
 def test_wrong_and_unreadable_files_are_named(user, tmp_path):

@@ -219,7 +219,7 @@ def test_a_take_waits_out_a_full_disk_even_across_a_lock(user, virtual_microphon
     assert [take.current.status for take in takes(user)] == ["scored"]
 
 
-def test_an_unplugged_microphone_says_so_and_its_take_is_stored(user, virtual_microphone, at_first_prompt):
+def test_an_unplugged_microphone_says_so_and_its_take_is_stored_unscored(user, virtual_microphone, at_first_prompt):
     (control,) = user.visible(RecorderControl)
     user.key(Qt.Key.Key_Space)
     assert not user.find("window.back").isEnabled()
@@ -232,6 +232,15 @@ def test_an_unplugged_microphone_says_so_and_its_take_is_stored(user, virtual_mi
     assert user.window.ward.store.audio(takes(user)[0]).duration_s > 1
     user.key(Qt.Key.Key_Space)
     assert tr("error.microphone_none") in user.reads()
+    assert tr("status.interrupted.sentence") in user.reads()
+
+    user.press("window.back")
+    assert "0 of 1 scored (Interrupted: 1)" in user.reads()
+    user.choose("rating.rating", Rating("nihss", "none"))
+    assert user.find("rating.rating").currentText() == tr("scale.nihss.rated.none")
+    user.press(tr("review.open_number", number=1))
+    assert tr("error.take_interrupted") in user.reads()
+    assert not user.find("review.transcript").isEnabled()
 
 
 def test_a_late_result_goes_to_its_own_patient(user, at_first_prompt):
@@ -275,7 +284,7 @@ def test_the_idle_lock_hides_the_patient_keeps_the_notes_and_the_visit_resumes(u
     assert [skip.step for skip in latest_visit(user).skips] == [Step(0, prompt) for prompt in range(1, 7)]
 
 
-def test_closing_the_window_during_a_take_stores_it(user, virtual_microphone, at_first_prompt):
+def test_closing_the_window_during_a_take_stores_it_as_interrupted(user, virtual_microphone, at_first_prompt):
     key, (control,) = latest_visit(user).key, user.visible(RecorderControl)
     user.key(Qt.Key.Key_Space)
     virtual_microphone.speak(sentence(1))
@@ -283,7 +292,7 @@ def test_closing_the_window_during_a_take_stores_it(user, virtual_microphone, at
     user.window.close()
     user.wait(user.window.isHidden)
     with open_store(PASSPHRASE) as store:
-        assert len(store.takes(key)) == 1
+        assert [take.interrupted for take in store.takes(key)] == [True]
 
 
 def test_takes_made_while_the_model_cannot_load_are_analysed_once_it_can(user, at_first_prompt, monkeypatch, tmp_path):
