@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from inference.features.names import PAPER_FEATURES
-from inference.grading.grader import Grader, encode_grader, material_of
+from inference.grading.grader import Grader, Material, encode_grader
 from inference.result import Take
 from training.classifier_graph import classifier_graph
 from training.corpora import Row
@@ -63,7 +63,7 @@ def fit_site_grader(
         rate_speakers(rows, held_out @ np.arange(len(scale.labels))),
         scale=scale,
         language=language,
-        materials=sorted({*map(material_of, takes)}),
+        materials=sorted({Material.of(take.prompt) for take in takes}),
         recogniser=recogniser,
         inputs=final.inputs,
         network=network,
