@@ -1,7 +1,7 @@
 """A site's own grader, from the classifier that model selection chooses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -70,6 +70,8 @@ def fit_site_grader(
         caveats=["site_trained"],
         card={**(card or {}), "evaluation": summary},
     )
+    lengths = [len(take.prompt) for take in takes]
+    grader = replace(grader, prompt_lengths=(min(lengths), max(lengths)))
     files = {
         f"grader-{language}.json": encode_grader(grader),
         network: classifier_graph(classifier, final.matrix),

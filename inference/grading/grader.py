@@ -15,6 +15,8 @@ from inference.result import Evidence, Language, Take
 
 Values = NDArray[np.float64]
 
+LEEWAY = 1.5
+
 
 class Material(StrEnum):
     WORDS = "words"
@@ -65,8 +67,13 @@ class Grader:
     take_spread: float  # in raw score, among the takes of one speaker
     network: str | None = None
     lowest_snr_db: float = 0.0
+    prompt_lengths: tuple[int, int] | None = None  # fewest and most characters, if its inputs grow with the prompt
     caveats: tuple[str, ...] = ()
     card: Mapping[str, Any] = field(default_factory=dict)  # training data, its terms, and the evaluation
+
+    def fits(self, prompt: str) -> bool:
+        shortest, longest = self.prompt_lengths or (0, len(prompt))
+        return Material.of(prompt) in self.materials and shortest / LEEWAY <= len(prompt) <= longest * LEEWAY
 
     def on_the_scale(self, raw: ArrayLike) -> Values:
         """Each cut lands halfway between two levels."""

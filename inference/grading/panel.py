@@ -41,8 +41,7 @@ def decide(panel: Panel, takes: Sequence[Take], protocol: Protocol) -> Grade | W
     parts = [
         Scored(grader, scorer, fitting)
         for grader, scorer in panel
-        if grader.language == protocol.language
-        and (fitting := [take for take in scored if Material.of(take.prompt) in grader.materials])
+        if grader.language == protocol.language and (fitting := [take for take in scored if grader.fits(take.prompt)])
     ]
     if reason := withhold(takes, max((part.grader.lowest_snr_db for part in parts), default=0)):
         return reason

@@ -79,6 +79,12 @@ def test_a_language_with_no_grader():
     assert graded([take()] * 10, replace(PROTOCOL, language=Language.KO)) is Withheld.NO_GRADER
 
 
+def test_a_grader_of_sentence_totals_leaves_a_whole_passage_alone():
+    panel = [(replace(GRADER, prompt_lengths=(20, 60)), load_scorer(GRADER, None))]
+    assert decide(panel, [take(prompt="word " * 8, syllables=8)] * 5, PROTOCOL).level == 0
+    assert decide(panel, [take(prompt="word " * 70, syllables=70)], PROTOCOL) is Withheld.NO_GRADER
+
+
 def test_the_interval_narrows_as_words_are_added():
     takes = [take(slow=value) for value in np.random.default_rng(0).normal(2, 0.5, 160).tolist()]
     widths = [np.ptp(graded(takes[:count]).interval) for count in (10, 40, 160)]
