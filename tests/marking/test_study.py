@@ -43,7 +43,7 @@ def test_a_fault_counts_only_at_its_place_and_only_if_it_is_new():
     trials += [trial("c", "the pig cat"), trial("c", "the cat", **cut)]
     text = report(trials, default_rules())
     assert "| a word cut out | `made-up` | 3 | 66.7% | 33.3% | 33.3% |" in text
-    assert "| 1 | 9 | 11.1% | 11.1% | 0.0% | 0 of 3 | 0 |" in text
+    assert "| 1 | 9 | 11.1% | 11.1% | 0.0% | 1 of 3 | 0 | 0 |" in text
 
 
 def test_too_little_speech_to_fit_on_is_refused():

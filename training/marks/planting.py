@@ -52,7 +52,8 @@ def as_example(speaker: str, language: Language, samples: Samples, words: Sequen
     lead, *parts = np.split(
         samples, [round(time_s * RATE_HZ) for word in words for time_s in (word.start_s, word.end_s)]
     )
-    pieces = (Piece(word.text, *rest, False) for word, *rest in zip(words, parts[::2], parts[1::2], strict=True))
+    cut = zip(words, parts[::2], parts[1::2], strict=True)
+    pieces = (Piece(word.text, sound, silence, False) for word, sound, silence in cut)
     return Example(speaker, language, lead, tuple(pieces))
 
 

@@ -34,7 +34,7 @@ def report(trials: Sequence[Trial], rules: Rules) -> str:
     """A take that is not scored earns no mark. It is counted apart, or as a fault that did not show."""
     judged = [Judged(trial, decide(trial.evidence, rules) if trial.evidence else Verdicts(())) for trial in trials]
     healthy = ["Read correctly", "Speakers", "Count", "Transcript differs", "Wrong", "Could not tell"]
-    healthy += ["Takes with a repetition found", "Takes not scored"]
+    healthy += ["Takes with a mark", "Takes with a repetition found", "Takes not scored"]
     faults = ["Fault", "Corpus", "Takes", "Transcript shows it", "Marked wrong", "Not passed as clear"]
     return "\n\n".join([table(healthy, _healthy(judged)), table(faults, _faults(judged)), _severity(judged)]) + "\n"
 
@@ -55,7 +55,8 @@ def _healthy(judged: Sequence[Judged]) -> Iterator[list[object]]:
         repeated = sum(not set(each.verdicts.marks) <= set(each.bare.marks) for each in scored)
         speakers = len({each.trial.speaker for each in group})
         shares = (_share(count, units) for count in counts)
-        yield [name, speakers, units, *shares, f"{repeated} of {len(scored)}", len(group) - len(scored)]
+        marked = f"{sum(bool(each.verdicts.marks) for each in scored)} of {len(scored)}"
+        yield [name, speakers, units, *shares, marked, repeated, len(group) - len(scored)]
 
 
 def _wrong(verdicts: Verdicts) -> int:

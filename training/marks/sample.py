@@ -33,7 +33,7 @@ def choose_speakers(speech: Path, synthetic: Path | None, seed: int) -> list[Spe
     if synthetic:
         rows = read_corpus(synthetic, Language.EN)
         corpora[SYNTHETIC] = [row for row in rows if row.columns.get("set", SYNTHETIC_SET) == SYNTHETIC_SET]
-    speakers = []
+    speakers: list[Speaker] = []
     for corpus, rows in corpora.items():
         healthy = [row for row in rows if not row.level]
         tuning = [] if corpus == SYNTHETIC else grouped_folds(healthy, 2, seed)[0].train
