@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     parser = commands.add_parser("models", help="set up, list and choose model bundles")
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
-    actions.add_parser("setup", help="download and build the default bundle, if none is in use").set_defaults(
-        run=_setup
-    )
+    setup = actions.add_parser("setup", help="download and build the default bundle, if none is in use")
+    setup.add_argument("--tuned", action="store_true", help="also build the recogniser tuned on TORGO, for research")
+    setup.set_defaults(run=_setup)
     actions.add_parser("list", help="list the bundles; * marks the one in use").set_defaults(run=_list)
     use = actions.add_parser("use", help="choose the bundle for the window and the commands")
     use.add_argument("bundle", metavar="NAME|DIR", help="an installed bundle's name, or a bundle's folder")
@@ -47,10 +47,14 @@ def _ready_bundle(language: Language) -> Path:
 
 
 def _setup(options: argparse.Namespace) -> int:
-    from inference.bundles.library import active_bundle, ensure_default
+    from inference.bundles.library import active_bundle, ensure_default, ensure_tuned
 
     with setup_progress(options.ui_language) as progress:
         ensure_default(progress)
+    if options.tuned:
+        with setup_progress(options.ui_language) as progress:
+            folder = ensure_tuned(progress)
+        print(say(options.ui_language, "command.tuned_ready", name=folder.name))
     print(say(options.ui_language, "command.in_use", path=active_bundle()))
     return 0
 

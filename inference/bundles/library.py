@@ -17,6 +17,10 @@ Progress = Callable[[str, int, int], None]
 
 DEFAULT = "whisper-small"
 DEFAULT_SOURCES = {"whisper": "whisper-small", "bert": "bert-base-multilingual-cased", "ctc": "wav2vec2-base-960h"}
+TUNED = "whisper-small-torgo"
+TUNED_ADAPTER = resources.ROOT / "adapters" / f"{TUNED}.safetensors"
+TUNED_PAUSE_TOKEN = 50360
+TUNED_TERMS = "tuned on TORGO and emotiontts_open_db (non-profit research use)"
 CHOICE = "in-use.txt"
 
 
@@ -55,7 +59,16 @@ def ensure_bundle(progress: Progress | None = None) -> Path:
 
 def ensure_default(progress: Progress | None = None) -> Path:
     """Download and build the default bundle, unless it is there and whole."""
-    folder = models_folder() / DEFAULT
+    return _ensure(DEFAULT, progress)
+
+
+def ensure_tuned(progress: Progress | None = None) -> Path:
+    """The default's networks with the shipped adapter merged in, as a second bundle. It is not put in use."""
+    return _ensure(TUNED, progress)
+
+
+def _ensure(bundle_name: str, progress: Progress | None) -> Path:
+    folder = models_folder() / bundle_name
     with suppress(GaeulError):
         return open_bundle(folder).folder
     from filelock import FileLock
@@ -69,7 +82,11 @@ def ensure_default(progress: Progress | None = None) -> Path:
             with suppress(GaeulError):  # another process may have finished it meanwhile
                 return open_bundle(folder).folder
             whisper, bert, ctc = fetch_checkpoints(list(DEFAULT_SOURCES.values()), report)
-            build_bundle(folder, Ingredients(whisper, bert, ctc), sources, step=lambda *at: report("build", *at))
+            ingredients = Ingredients(whisper, bert, ctc)
+            if bundle_name == TUNED:
+                ingredients = Ingredients(whisper, bert, ctc, TUNED_ADAPTER, TUNED_PAUSE_TOKEN)
+                sources["adapter"] = TUNED_TERMS
+            build_bundle(folder, ingredients, sources, step=lambda *at: report("build", *at))
     except OSError as error:
         raise GaeulError("models_unwritable", path=str(models_folder()), cause=error.strerror) from None
     return folder
