@@ -64,9 +64,8 @@ class Speller:
 
     def __init__(self, definition: str) -> None:
         self.vocabulary = Vocabulary(definition)
-        tokenizer = Tokenizer.from_str(definition)
-        self.pause = int(tokenizer.token_to_id(PAUSE_STAND_IN))
-        self.comma = int(tokenizer.token_to_id(","))
+        tokens: dict[str, int] = Tokenizer.from_str(definition).get_vocab()
+        self.pause, self.comma = tokens[PAUSE_STAND_IN], tokens[","]
 
     def words(self, example: Example) -> list[Tokens]:
         """Each word with its pause. As in the paper, a pause ends every sentence."""

@@ -74,7 +74,8 @@ def _share_out(text: Prompt, heard: Transcription) -> list[tuple[Window, int, in
     """Each window, with the run of the text's words that it holds."""
     places = align(text, " ".join(each.word.text for each in heard.heard)).word_places
     ends = list(accumulate(len(word) + 1 for word in text.text.split()))
-    windows, firsts = [], []
+    windows: list[Window] = []
+    firsts = []
     for window, group in groupby(zip(heard.heard, places, strict=True), key=lambda pair: pair[0].window):
         firsts.append(bisect_right(ends, next(group)[1][0] + 1) if windows else 0)
         windows.append(window)
