@@ -1,6 +1,5 @@
 """Put a model that was fitted in folds through the checks that every evaluation shows."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +13,6 @@ from training.grading.checks import Suspicion, balanced_over_speakers, silence_c
 from training.markdown import percent, table
 from training.metrics import Confusion
 from training.splits import Split
-
-Judge = Callable[[int, Sequence[Row]], Values]
-"""The probability of dysarthria that the model of one fold gives each row."""
 
 
 @dataclass(frozen=True)
@@ -37,20 +33,6 @@ class Outside:
 
     def only(self, wanted: Callable[[Row], bool]) -> "Outside":
         return Outside(*([*filter(wanted, rows)] for rows in self.lists))
-
-
-def fold_suspicions(
-    rows: Sequence[Row], splits: Sequence[Split], others: Sequence[Sequence[Row]], judge: Judge
-) -> list[Suspicion]:
-    """For the tested rows, then for each other list: the mean over the folds that never met a row's speaker."""
-    said: list[dict[Row, list[float]]] = [defaultdict(list) for _ in range(len(others) + 1)]
-    for index, split in enumerate(splits):
-        met = {rows[place].speaker for place in split.train}
-        unmet = ([row for row in other if row.speaker not in met] for other in others)
-        for found, judged in zip(said, [[rows[place] for place in split.test], *unmet], strict=True):
-            for row, probability in zip(judged, judge(index, judged) if judged else (), strict=True):
-                found[row].append(probability)
-    return [Suspicion([*found], np.array([np.mean(each) for each in found.values()])) for found in said]
 
 
 def suspicion_of(probabilities: Values) -> Values:

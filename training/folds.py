@@ -12,9 +12,9 @@ from inference.features.norms import Norms
 from inference.grading.grader import Input, Values, input_matrix
 from inference.result import Status, Take
 from training.corpora import Row
-from training.evaluation import Outside, checks_table, fold_suspicions, suspicion_of
+from training.evaluation import Outside, checks_table, suspicion_of
 from training.grading.calibration import Rated, healthy_input
-from training.grading.checks import by_speaker
+from training.grading.checks import by_speaker, fold_suspicions
 from training.selection import Classifier
 from training.splits import Split
 from training.takes import with_norms

@@ -47,7 +47,7 @@ def find_speech(samples: Samples) -> Speech:
     noise = _noise_floor(frames.band_power)
     peak = float(np.sort(power)[-min(len(power), 5)])
     above = _smooth(frames.band_power, 3) > noise * ABOVE_NOISE
-    sound = (above & (frames.band_power > max(peak * BELOW_PEAK, DIGITAL_SILENCE))).any(axis=1)
+    sound = np.asarray((above & (frames.band_power > max(peak * BELOW_PEAK, DIGITAL_SILENCE))).any(axis=1))
     voiced = _lasting(sound & above[:, 0] & (frames.periodicity > VOICED), SHORTEST_VOICE_FRAMES)
     loud = _lasting(sound & (power > peak * LOUD_BELOW_PEAK), SHORTEST_WHISPER_FRAMES)
 

@@ -40,7 +40,7 @@ def load_scorer(grader: Grader, folder: Path) -> Scorer:
 
 
 def linear_scores(inputs: Sequence[Input], matrix: Values) -> Values:
-    return (matrix - _healthy(inputs)) @ np.array([each.weight for each in inputs])
+    return np.asarray((matrix - _healthy(inputs)) @ np.array([each.weight for each in inputs]))
 
 
 def take_weights(takes: Sequence[Take]) -> Values:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tokenizers import Tokenizer
 
+from inference.errors import GaeulError
 from inference.result import Language
 
 SPACE = "Ġ"  # how the byte-level vocabulary writes a leading space
@@ -41,4 +42,7 @@ class Vocabulary:
         return sorted({token, *(other[0] for other in others if len(other) == 1)})
 
     def _special(self, name: str) -> int:
-        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+        token = self._tokenizer.token_to_id(f"<|{name}|>")
+        if token is None:
+            raise GaeulError("token_missing", name=name)
+        return token

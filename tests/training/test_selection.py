@@ -14,9 +14,9 @@ from tests.support.rated import PROMPTS, reading, row, site
 from training import selection
 from training.classifier_graph import classifier_graph
 from training.corpora.scales import TORGO
-from training.evaluation import fold_suspicions
 from training.experiments.feature_selection import select_features
 from training.folds import fold_features
+from training.grading.checks import fold_suspicions
 from training.selection import CANDIDATES, Classifier, select_classifier
 from training.site_grader import fit_site_grader
 from training.splits import grouped_folds, hold_out

@@ -1,7 +1,7 @@
 """What every evaluation shows beside its model, since a model can score well by learning the room."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,9 @@ from inference.grading.grader import Values
 from inference.recogniser.mel import log_mel
 from training.corpora import Row
 from training.splits import Split
+
+Judge = Callable[[int, Sequence[Row]], Values]
+"""The probability of dysarthria that the model of one fold gives each row."""
 
 RESAMPLES = 2000
 SILENCE_BANDS = 40
@@ -77,31 +80,34 @@ def balanced_over_speakers(rows: Sequence[Row], right: ArrayLike, *, detection: 
     return f"{np.mean([each[:, 0].sum() / each[:, 1].sum() for each in counts]):.1%} ({low:.0%} to {high:.0%})"
 
 
-def silence_control(rows: Sequence[Row], splits: Sequence[Split], *others: Sequence[Row]) -> list[Suspicion]:
-    """Detect dysarthria from the quietest tenth of each take. The first result is for the tested ``rows``.
+def fold_suspicions(
+    rows: Sequence[Row], splits: Sequence[Split], others: Sequence[Sequence[Row]], judge: Judge
+) -> list[Suspicion]:
+    """For the tested rows, then for each other list: the mean over the folds that never met a row's speaker."""
+    said: list[dict[Row, list[float]]] = [defaultdict(list) for _ in range(len(others) + 1)]
+    for index, split in enumerate(splits):
+        met = {rows[place].speaker for place in split.train}
+        unmet = ([row for row in other if row.speaker not in met] for other in others)
+        for found, judged in zip(said, [[rows[place] for place in split.test], *unmet], strict=True):
+            for row, probability in zip(judged, judge(index, judged) if judged else (), strict=True):
+                found[row].append(probability)
+    return [Suspicion([*found], np.array([np.mean(each) for each in found.values()])) for found in said]
 
-    Each further list of rows is judged by the folds that were not trained on its speakers.
-    """
-    spectra, ill = _quiet_spectra(rows), np.array([row.level > 0 for row in rows])
-    folds = []
-    for split in splits:
-        if len(set(ill[split.train])) > 1:
-            model = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced", max_iter=1000))
-            folds.append((split, model.fit(spectra[split.train], ill[split.train])))
-    tested = [rows[at] for split, _ in folds for at in split.test]
-    held_out = [each for split, model in folds for each in model.predict_proba(spectra[split.test])[:, 1]]
-    results = [Suspicion(tested, np.array(held_out))]
-    for other in others:
-        if not other or not folds:
-            results.append(Suspicion([], np.zeros(0)))
-            continue
-        other_spectra, speakers = _quiet_spectra(other), [row.speaker for row in other]
-        said = np.array([model.predict_proba(other_spectra)[:, 1] for _, model in folds])
-        unmet = np.array([~np.isin(speakers, [rows[at].speaker for at in split.train]) for split, _ in folds])
-        judged = unmet.any(axis=0)
-        means = (said * unmet).sum(axis=0)[judged] / unmet.sum(axis=0)[judged]
-        results.append(Suspicion([row for row, kept in zip(other, judged, strict=True) if kept], means))
-    return results
+
+def silence_control(rows: Sequence[Row], splits: Sequence[Split], *others: Sequence[Row]) -> list[Suspicion]:
+    """Detect dysarthria from the quietest tenth of each take."""
+    every = [row for each in (rows, *others) for row in each]
+    spectra, ill = dict(zip(every, _quiet_spectra(every), strict=True)), np.array([row.level > 0 for row in rows])
+    usable = [split for split in splits if len(set(ill[split.train])) > 1]
+    models = [
+        make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced", max_iter=1000)).fit(
+            [spectra[rows[at]] for at in split.train], ill[split.train]
+        )
+        for split in usable
+    ]
+    return fold_suspicions(
+        rows, usable, others, lambda index, judged: models[index].predict_proba([spectra[row] for row in judged])[:, 1]
+    )
 
 
 def _quiet_spectra(rows: Sequence[Row]) -> Values:

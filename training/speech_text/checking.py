@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from training.corpora import Row
-from training.evaluation import fold_suspicions
-from training.grading.checks import Suspicion
+from training.grading.checks import Suspicion, fold_suspicions
 from training.speech_text.fitting import Trainer, predict
 from training.speech_text.recipes import RECIPES
 from training.speech_text.settings import DETECT, unseen_words
