@@ -1,7 +1,10 @@
 """Run ONNX graphs on the CPU or a CUDA device."""
 
+import ctypes
+import io
 import os
 from collections.abc import Collection, Mapping
+from contextlib import redirect_stdout
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -76,7 +79,8 @@ def _cuda_works() -> bool:
     ort = _onnxruntime()
     if CUDA_PROVIDER not in ort.get_available_providers() or not _has_driver():
         return False
-    ort.preload_dlls()
+    with redirect_stdout(io.StringIO()):  # it prints what it cannot find, and stdout carries the results
+        ort.preload_dlls()
     try:
         ort.OrtValue.ortvalue_from_numpy(np.zeros(1, np.float32), "cuda")
     except Exception:  # onnxruntime's errors share no narrower base
@@ -85,8 +89,6 @@ def _cuda_works() -> bool:
 
 
 def _has_driver() -> bool:
-    import ctypes
-
     try:
         return bool(ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1").cuInit(0) == 0)
     except OSError:

@@ -47,10 +47,11 @@ def _ready_bundle(language: Language) -> Path:
 
 
 def _setup(options: argparse.Namespace) -> int:
-    from inference.bundles.library import active_bundle, ensure_default, ensure_tuned
+    from inference.bundles.library import DEFAULT, active_bundle, ensure_default, ensure_tuned, models_folder
 
     with setup_progress(options.ui_language) as progress:
-        ensure_default(progress)
+        if active_bundle() in (None, models_folder() / DEFAULT):
+            ensure_default(progress)
     if options.tuned:
         with setup_progress(options.ui_language) as progress:
             folder = ensure_tuned(progress)

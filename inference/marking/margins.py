@@ -8,16 +8,18 @@ import numpy as np
 
 from inference.alignment.align import Alignment, Unit, align, units_within
 from inference.alignment.similar import spellings
+from inference.features.segments import transcript_places
 from inference.marking.spoken import Spoken, SpokenWord
 from inference.protocol import Prompt
 from inference.recogniser.excerpt import Excerpt
 from inference.recogniser.whisper import Hearing, Tokens
-from inference.result import Language, Mark, MarkKind, Unsure
+from inference.result import Language, Mark, MarkKind, Unsure, Word
 
 HOPELESS = 14.0  # a spelling whose first token is already so far behind is not run
 MOST_SPELLINGS = 8
 RIVAL_WITHIN = 1.5
 RIVALS_A_TOKEN = 3
+SHORTEST_PHRASE_S = 0.8
 ENDINGS = (".", "!", "?", ",", "...")
 
 
@@ -27,7 +29,7 @@ class Suspicion:
 
     marks: tuple[Mark, ...]
     margin: float
-    repeats: bool = False  # Whisper would rather drop a repetition than invent one, so one that it writes was said
+    certain: bool = False  # Whisper readily drops a repetition or a whole added phrase, so one that it writes was said
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ def weigh_differences(excerpt: Excerpt, alignment: Alignment) -> list[Suspicion]
         return [Suspicion(alignment.marks, _word_margin(excerpt, alignment.units[0].text))]
     gains = excerpt.gains([difference.mended for difference in alignment.differences])
     return [
-        Suspicion(each.marks, gain, _repeats(alignment.transcript, each.marks))
+        Suspicion(
+            each.marks, gain, _repeats(alignment.transcript, each.marks) or _adds_a_phrase(excerpt.words, each.marks)
+        )
         for each, gain in zip(alignment.differences, gains, strict=True)
     ]
 
@@ -58,6 +62,15 @@ def _repeats(transcript: str, marks: Sequence[Mark]) -> bool:
     before, added, after = ("".join(filter(str.isalnum, part.lower())) for part in parts)
     only_added = all(mark.kind is MarkKind.INSERTED for mark in marks) and (len(added) > 1 or added.isascii())
     return only_added and bool(added) and (before.endswith(added) or after.startswith(added))
+
+
+def _adds_a_phrase(words: Sequence[Word], marks: Sequence[Mark]) -> bool:
+    """Several added words that fill real speech. Invented ones get next to no time."""
+    if any(mark.kind is not MarkKind.INSERTED for mark in marks):
+        return False
+    start, stop = marks[0].in_transcript[0], marks[-1].in_transcript[1]
+    added = [word for word, place in zip(words, transcript_places(words), strict=True) if start <= place[0] < stop]
+    return len(added) > 1 and sum(word.duration_s for word in added) >= SHORTEST_PHRASE_S
 
 
 def _word_margin(excerpt: Excerpt, word: str) -> float:

@@ -34,7 +34,7 @@ def decide(evidence: Evidence, rules: Rules) -> Verdicts:
     marks: list[Mark] = []
     unsure: list[Unsure] = []
     for suspicion in evidence.suspicions:
-        if suspicion.repeats or suspicion.margin < limits.wrong_below or _echoed(suspicion, echoes):
+        if suspicion.certain or suspicion.margin < limits.wrong_below or _echoed(suspicion, echoes):
             marks += suspicion.marks
         elif suspicion.margin < limits.clear_from:
             unsure += (Unsure(mark.expected, mark.in_prompt) for mark in suspicion.marks if mark.expected)

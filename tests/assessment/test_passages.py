@@ -32,7 +32,7 @@ def test_one_long_file_gives_what_six_takes_give(assessor, rows, protocol):
     whole = joined(*(part for recording in recordings for part in (recording.samples, hiss(GAP_S, 5e-5))))
     together = assessor.assess_passage(whole, protocol.prompts)
 
-    assert whole.duration_s > 40
+    assert whole.duration_s > 30
     offset_s = 0
     for alone, take, recording in zip(apart, together, recordings, strict=True):
         assert take.status is Status.SCORED

@@ -43,7 +43,7 @@ def test_a_difference_is_wrong_untold_or_clear_by_its_margin():
 def test_an_added_word_that_is_not_borne_out_leaves_nothing_unless_it_is_a_repetition():
     added = suspicion("the big cat cat sat", -2)
     assert judged(suspicions=(added,)) == Verdicts(())
-    assert judged(suspicions=(replace(added, repeats=True),)) == Verdicts(added.marks)
+    assert judged(suspicions=(replace(added, certain=True),)) == Verdicts(added.marks)
     assert judged(suspicions=(added,), echoes=(echo(8, 11, 1, gain=-18),)) == Verdicts(added.marks)
 
 

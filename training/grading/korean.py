@@ -17,7 +17,7 @@ from training.grading.ordinal import Recipe, fit
 from training.grading.speakers import Speaker
 from training.markdown import table
 
-# Set by hand, since no Korean patient is there to choose with. The strong ridge keeps all three in the score.
+# Fixed, not selected, since no Korean patient is there to choose with. The strong ridge keeps all three in play.
 RECIPE = Recipe("Whisper's likelihood and timing", (SURPRISE, DURATION, PAUSING), ridge=0.5)
 NIHSS_OF_TORGO = (0, 1, 1, 2)
 FOLDS = 3
