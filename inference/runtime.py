@@ -40,6 +40,7 @@ class Network:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # No two takes have the same length, so a memory plan made for one is never used again.
         options.enable_mem_pattern = False
+        options.add_session_config_entry("session.use_env_allocators", "1")
         cuda = [(CUDA_PROVIDER, {"cudnn_conv_algo_search": "HEURISTIC"})] if device is Device.CUDA else []
         providers = [*cuda, "CPUExecutionProvider"]
         self._session = ort.InferenceSession(path.as_posix(), options, providers=providers, enable_fallback=False)
@@ -102,4 +103,9 @@ def _onnxruntime() -> Any:
 
     onnxruntime.disable_telemetry_events()
     onnxruntime.set_default_logger_severity(FATAL_ONLY)
+    # One pool for all the networks, since they take turns: each would otherwise keep its own high-water mark.
+    pool = onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    )
+    onnxruntime.create_and_register_allocator(pool, onnxruntime.OrtArenaCfg({}))
     return onnxruntime
