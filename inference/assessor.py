@@ -37,15 +37,15 @@ REVISION_MARGIN_S = 0.3
 
 
 class Assessor:
-    """Use from one thread at a time. ``reference`` runs fp32 graphs on the full 30 s window, to compare against."""
+    """Use from one thread at a time."""
 
-    def __init__(self, bundle: Path, device: str = "auto", *, reference: bool = False) -> None:
+    def __init__(self, bundle: Path, device: str = "auto") -> None:
         self.bundle = open_bundle(bundle)
         self.bundle_name = self.bundle.manifest.name
         chosen = choose_device(device)
         self.device = chosen.value
-        precision = Precision.FP32 if reference else Precision.FP16 if chosen is Device.CUDA else Precision.INT8
-        self.whisper = Whisper(bundle, self.bundle.manifest.whisper, chosen, precision, full_window=reference)
+        precision = Precision.FP16 if chosen is Device.CUDA else Precision.INT8
+        self.whisper = Whisper(bundle, self.bundle.manifest.whisper, chosen, precision)
         self._text_encoder = TextEncoder(bundle)
         self._speech_text = SpeechText(bundle) if self.bundle.has(GRAPH) else None
         self._panel = load_panel(self.bundle)
