@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
@@ -27,6 +27,7 @@ class Excerpt:
     whole: Transcription
     first: int
     stop: int
+    _gains: dict[str, float] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def heard(self) -> tuple[HeardWord, ...]:
@@ -63,7 +64,13 @@ class Excerpt:
         """For each text, its log-likelihood in place of ``transcript``, less the transcript's. Below 0 fits worse.
 
         Only the tokens that differ, and a few after them, are run: all texts in one pass for each window.
+        Marks and features ask about the same texts, and a long take's windows would have to be encoded again.
         """
+        new = [text for text in dict.fromkeys(texts) if text not in self._gains]
+        self._gains.update(zip(new, self._score(new), strict=True))
+        return [self._gains[text] for text in texts]
+
+    def _score(self, texts: Sequence[str]) -> list[float]:
         trials: dict[Window, list[tuple[int, Tokens, Tokens]]] = defaultdict(list)
         for index, text in enumerate(texts):
             for window, old, new in self._retokenise(text.split()):
