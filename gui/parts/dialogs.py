@@ -49,10 +49,6 @@ def choose_file(parent: QWidget, title: str, chosen: Callable[[Path], object]) -
     _open(_chooser(parent, title, QFileDialog.FileMode.ExistingFile), chosen)
 
 
-def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
-    _open(_chooser(parent, title, QFileDialog.FileMode.Directory), chosen)
-
-
 def choose_destination(parent: QWidget, title: str, name: str, chosen: Callable[[Path], object]) -> None:
     """``name`` is the file name to suggest. The system remembers recent names, so put no person's name in it."""
     dialog = _chooser(parent, title, QFileDialog.FileMode.AnyFile)
