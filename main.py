@@ -7,6 +7,10 @@ from clinic.commands.cli import run
 
 
 def main() -> int:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()  # a child process starts as this same program
     return run(
         sys.argv[1:],
         window=lambda: import_module("gui.application").main(),

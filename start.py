@@ -21,7 +21,7 @@ APPLICATION_PACKAGES = """
     libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-sync1 libxcb-xfixes0
     libxcb-xkb1 libx11-xcb1 libxkbcommon-x11-0 libxkbcommon0
 """
-TEST_PACKAGES = "libasound2-plugins poppler-utils pulseaudio pulseaudio-utils"
+TEST_PACKAGES = "libasound2-plugins poppler-utils pulseaudio pulseaudio-utils strace"
 
 
 def main(arguments: list[str]) -> int:

@@ -9,9 +9,9 @@ from gui.parts.desk import Desk
 from gui.parts.engine import Device
 from gui.parts.fields import Choice, captioned
 from gui.parts.layout import STRETCH, card, column, row
-from gui.parts.page import NARROW_PX, Page
 from gui.parts.text import tr
 from gui.parts.widgets import Button, Label, Notice
+from gui.side import SidePage, open_help, open_packs
 from inference import __version__
 from inference.errors import GaeulError
 
@@ -46,10 +46,9 @@ class MicrophoneChoice(Choice[str | None]):
         return column(Label(self.accessibleName(), "muted"), box, gap_px=4)
 
 
-class SettingsPage(Page):
+class SettingsPage(SidePage):
     def __init__(self, desk: Desk, back: Callable[[], object], loss: str) -> None:
-        super().__init__(desk, tr("settings.title"), back, width_px=NARROW_PX)
-        self._loss = loss
+        super().__init__(desk, tr("settings.title"), back, loss)
         settings = desk.settings
         microphone = MicrophoneChoice(desk, self.notice)
         devices = [(name, tr(f"settings.devices.{name}")) for name in DEVICES]
@@ -64,12 +63,15 @@ class SettingsPage(Page):
         self._bundle.on_change(self._use_bundle)
         desk.drawing.submit(self, _bundles, lambda found: self._bundle.offer(*found), self.notice.fail)
         self.add(card(microphone.with_search(), captioned(idle), captioned(device), captioned(self._bundle)))
-        self.add(Label(tr("settings.about", version=__version__), "muted"), STRETCH)
-        self.setFocusProxy(microphone)
 
-    def loss(self) -> str:
-        """That of the page from which the settings were opened."""
-        return self._loss
+        def reopen() -> None:
+            desk.go(lambda: SettingsPage(desk, back, loss))
+
+        packs = Button(tr("packs.title"), lambda: open_packs(desk, reopen, loss))
+        helping = Button(tr("help.title"), lambda: open_help(desk, reopen, loss))
+        about = Label(tr("settings.about", version=__version__), "muted", wrap=False)
+        self.add(row(packs, helping, STRETCH, about), STRETCH)
+        self.setFocusProxy(microphone)
 
     def _use_device(self, device: Device) -> None:
         self.desk.change_settings(device=device)

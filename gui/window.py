@@ -1,8 +1,9 @@
 """The one window, which shows one page at a time."""
 
+import os
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
@@ -31,6 +32,8 @@ class Window(QWidget):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
+        # Qt's file chooser would note the folders that it visits, whose names may be a patient's.
+        QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, os.devnull)
         set_language(settings.language)
         self.setWindowTitle("Gaeul")
         self.setMinimumSize(*SMALLEST_PX)

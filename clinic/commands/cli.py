@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from clinic.commands import assess, demo, models, records
+from clinic.commands import assess, demo, doctor, models, records
 from clinic.commands.terminal import tell
 from clinic.reports.qt import require_qt
-from clinic.settings import load_settings
+from clinic.settings import home_folder, load_settings
 from clinic.wording import explain
 from inference import __version__
 from inference.errors import GaeulError
@@ -37,11 +37,12 @@ def run(arguments: Sequence[str], window: Callable[[], int], train: Callable[[li
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     language = interface_language()
     try:
+        if arguments and arguments[0] == "train":
+            return _train(train, list(arguments[1:]))
+        _keep_caches_at_home()
         if not arguments:
             require_qt()
             return window()
-        if arguments[0] == "train":
-            return _train(train, list(arguments[1:]))
         options = _parser(language).parse_args(arguments)
         language = options.ui_language
         return int(options.run(options))
@@ -66,6 +67,17 @@ def interface_language() -> Language:
     return Language.EN
 
 
+def _keep_caches_at_home() -> None:
+    """matplotlib, fontconfig and graphics drivers would each write to a folder of their own."""
+    cache = home_folder().absolute() / "cache"
+    os.environ.update(
+        XDG_CACHE_HOME=str(cache),
+        CUDA_CACHE_PATH=str(cache / "cuda"),
+        MPLCONFIGDIR=str(cache / "matplotlib"),
+        MPL_IGNORE_SYSTEM_FONTS="1",  # charts use the shipped font, and listing the others takes seconds
+    )
+
+
 def _parser(language: Language) -> Parser:
     parser = Parser(
         prog="gaeul",
@@ -74,13 +86,15 @@ def _parser(language: Language) -> Parser:
     parser.add_argument("--version", action="version", version=f"gaeul {__version__}")
     parser.set_defaults(ui_language=language)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (demo, assess, models, records):
+    for command in (demo, assess, models, records, doctor):
         command.add_parser(commands)
     commands.add_parser("train", help="fit and evaluate models (needs the train extra)")
     return parser
 
 
 def _train(train: Callable[[list[str]], int], arguments: list[str]) -> int:
+    if getattr(sys, "frozen", False):
+        raise GaeulError("train_frozen")
     try:
         return train(arguments)
     except ModuleNotFoundError as error:

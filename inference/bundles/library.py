@@ -1,15 +1,16 @@
 """The bundles on this machine, and the set-up of the default one."""
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
 import resources
-from inference.bundles.bundle import Bundle, open_bundle, verify
+from inference.bundles.bundle import MANIFEST, Bundle, open_bundle, verify, write_lasting
 from inference.errors import GaeulError
 
 Progress = Callable[[str, int, int], None]
@@ -22,6 +23,7 @@ TUNED_ADAPTER = resources.ROOT / "adapters" / f"{TUNED}.safetensors"
 TUNED_PAUSE_TOKEN = 50360
 TUNED_TERMS = "tuned on TORGO and emotiontts_open_db (non-profit research use)"
 CHOICE = "in-use.txt"
+DOWNLOADS = "downloads"
 
 
 def models_folder() -> Path:
@@ -44,52 +46,93 @@ def active_bundle() -> Path | None:
     return models_folder() / DEFAULT if (models_folder() / DEFAULT).exists() else None
 
 
+def find_bundle(name_or_folder: str) -> Path:
+    installed = models_folder() / name_or_folder
+    return installed if installed.exists() else Path(name_or_folder).resolve()
+
+
 def use_bundle(name_or_folder: str) -> None:
     """A bundle that fails its hashes is refused, and the one in use stays."""
-    installed = models_folder() / name_or_folder
-    chosen = name_or_folder if installed.exists() else str(Path(name_or_folder).resolve())
-    verify(open_bundle(models_folder() / chosen))
-    models_folder().mkdir(parents=True, exist_ok=True)
-    (models_folder() / CHOICE).write_text(chosen, encoding="utf-8")
+    folder = find_bundle(name_or_folder)
+    verify(open_bundle(folder))
+    with writing_models():
+        choose(folder)
+
+
+def choose(folder: Path) -> None:
+    """In one step. An installed bundle is noted by its name alone, so that the models folder can move."""
+    draft = models_folder() / f".{CHOICE}"
+    write_lasting(draft, [(folder.name if folder.parent == models_folder() else str(folder)).encode()])
+    draft.replace(models_folder() / CHOICE)
+
+
+@contextmanager
+def writing_models() -> Iterator[None]:
+    try:
+        models_folder().mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise GaeulError("models_unwritable", path=str(models_folder()), cause=error.strerror) from None
 
 
 def ensure_bundle(progress: Progress | None = None) -> Path:
-    return active_bundle() or ensure_default(progress)
+    """The bundle in use. Set-up runs only where there is none, or an earlier Gaeul built it."""
+    active = active_bundle()
+    if active is None or (active == models_folder() / DEFAULT and _fault(active) == "bundle_older"):
+        return ensure_default(progress)
+    return active
 
 
-def ensure_default(progress: Progress | None = None) -> Path:
+def ensure_default(progress: Progress | None = None, *, check_hashes: bool = False) -> Path:
     """Download and build the default bundle, unless it is there and whole."""
-    return _ensure(DEFAULT, progress)
+    return _ensure(DEFAULT, progress or _silently, check_hashes)
 
 
 def ensure_tuned(progress: Progress | None = None) -> Path:
     """The default's networks with the shipped adapter merged in, as a second bundle. It is not put in use."""
-    return _ensure(TUNED, progress)
+    return _ensure(TUNED, progress or _silently, check_hashes=True)
 
 
-def _ensure(bundle_name: str, progress: Progress | None) -> Path:
-    folder = models_folder() / bundle_name
-    with suppress(GaeulError):
-        return open_bundle(folder).folder
-    from filelock import FileLock
+def _ensure(name: str, progress: Progress, check_hashes: bool) -> Path:
+    folder = models_folder() / name
+    fault = _fault(folder, check_hashes)
+    if fault == "bundle_newer":
+        raise GaeulError(fault, path=str(folder))
+    if fault:
+        from filelock import FileLock
 
+        with writing_models(), FileLock(models_folder() / ".set-up.lock"):
+            if _fault(folder, check_hashes):  # another process may have finished it meanwhile
+                _build(folder, progress)
+    return folder
+
+
+def _build(folder: Path, progress: Progress) -> None:
     from inference.bundles.build import Ingredients, build_bundle
 
-    report = progress or _silently
-    sources = {role: describe_source(name) for role, name in DEFAULT_SOURCES.items()}
     try:
-        with FileLock(models_folder() / ".set-up.lock"):
-            with suppress(GaeulError):  # another process may have finished it meanwhile
-                return open_bundle(folder).folder
-            whisper, bert, ctc = fetch_checkpoints(list(DEFAULT_SOURCES.values()), report)
-            ingredients = Ingredients(whisper, bert, ctc)
-            if bundle_name == TUNED:
-                ingredients = Ingredients(whisper, bert, ctc, TUNED_ADAPTER, TUNED_PAUSE_TOKEN)
-                sources["adapter"] = TUNED_TERMS
-            build_bundle(folder, ingredients, sources, step=lambda *at: report("build", *at))
-    except OSError as error:
-        raise GaeulError("models_unwritable", path=str(models_folder()), cause=error.strerror) from None
-    return folder
+        whisper, bert, ctc = fetch_checkpoints(list(DEFAULT_SOURCES.values()), progress)
+    except GaeulError as error:
+        raise GaeulError("setup_offline", **error.details) if error.code == "download_failed" else error from None
+    sources = {role: describe_source(name) for role, name in DEFAULT_SOURCES.items()}
+    ingredients = Ingredients(whisper, bert, ctc)
+    if folder.name == TUNED:
+        ingredients = Ingredients(whisper, bert, ctc, TUNED_ADAPTER, TUNED_PAUSE_TOKEN)
+        sources["adapter"] = TUNED_TERMS
+    if (folder / MANIFEST).exists():  # even one that is too old or too damaged to list its files
+        shutil.rmtree(folder)
+    build_bundle(folder, ingredients, sources, step=lambda *at: progress("build", *at))
+
+
+def _fault(folder: Path, check_hashes: bool = False) -> str | None:
+    """The code of the error for which the bundle cannot be used."""
+    try:
+        bundle = open_bundle(folder)
+        if check_hashes:
+            verify(bundle)
+    except GaeulError as error:
+        return error.code
+    return None
 
 
 def fetch_checkpoints(names: Sequence[str], progress: Progress | None = None) -> list[Path]:
@@ -104,12 +147,10 @@ def fetch_checkpoints(names: Sequence[str], progress: Progress | None = None) ->
         done += count
         (progress or _silently)("download", done, total)
 
-    folders = [models_folder() / "downloads" / name for name in names]
-    try:
+    folders = [models_folder() / DOWNLOADS / name for name in names]
+    with writing_models():
         for source, folder in zip(sources, folders, strict=True):
             fetch(source, folder, received)
-    except OSError as error:
-        raise GaeulError("models_unwritable", path=str(models_folder()), cause=error.strerror) from None
     return folders
 
 

@@ -1,0 +1,3 @@
+from tests.support.bundles import models
+
+__all__ = ["models"]
