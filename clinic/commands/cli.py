@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
+import resources
 from clinic.commands import assess, demo, doctor, models, records
 from clinic.commands.terminal import tell
 from clinic.reports.qt import require_qt
@@ -76,6 +77,7 @@ def _keep_caches_at_home() -> None:
         MPLCONFIGDIR=str(cache / "matplotlib"),
         MPL_IGNORE_SYSTEM_FONTS="1",  # charts use the shipped font, and listing the others takes seconds
     )
+    os.environ.setdefault("FONTCONFIG_FILE", str(resources.ROOT / "fonts" / "own-cache.conf"))
 
 
 def _parser(language: Language) -> Parser:
