@@ -9,6 +9,7 @@ import msgspec
 import platformdirs
 
 from inference.errors import GaeulError
+from inference.inputs import read_text
 from inference.result import Language
 
 LONGEST_IDLE_MIN = 60
@@ -34,11 +35,11 @@ def settings_path() -> Path:
 
 def load_settings() -> Settings:
     path = settings_path()
-    try:
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
-    except FileNotFoundError:
+    if not os.path.lexists(path):
         return Settings()
-    except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
+    try:
+        return msgspec.json.decode(read_text(path), type=Settings)
+    except (msgspec.DecodeError, RecursionError) as error:
         raise GaeulError("settings_invalid", path=str(path), cause=str(error)) from None
 
 

@@ -1,20 +1,24 @@
-"""A table of recordings and their prompts, as a spreadsheet or a text editor saves it."""
+"""A table of recordings and their prompts."""
 
-import csv
+import os
+import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
-from typing import TextIO
 
 from inference.errors import GaeulError
+from inference.inputs import MEGABYTE, read_text
+from inference.protocol import check_prompt, tidy
+from inference.tables import DELIMITERS, HEADER_WITHIN_LINES, headings, rough_cells, table_lines, table_rows
 
 MOST_ROWS = 200_000
-MOST_BYTES = 200_000_000
-HEADER_WITHIN_LINES = 20
-DELIMITERS = ",;\t|"
+MOST_BYTES = 64 * MEGABYTE
 REQUIRED = ("path", "prompt")
+WINDOWS_DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,76 +32,90 @@ class ManifestRow:
 
 def read_manifest(path: Path) -> list[ManifestRow]:
     """The rows in the file's order. Whether the recordings exist is not checked."""
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise _too_large(path)
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = list(islice(_rows(file, path), MOST_ROWS + 1))
-    except FileNotFoundError:
-        raise GaeulError("file_missing", path=str(path)) from None
-    except OSError as error:
-        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
-    except UnicodeDecodeError:
-        raise GaeulError("manifest_encoding", path=str(path)) from None
-    if len(rows) > MOST_ROWS:
-        raise _too_large(path)
+    lines = table_lines(read_text(path, MOST_BYTES), path)
+    names, delimiter, header_line = _header(lines, path)
+
+    def filled() -> Iterator[tuple[int, list[str]]]:
+        return table_rows(lines, delimiter, path, header_line)
+
+    if len(lines) > MOST_ROWS and next(islice(filled(), MOST_ROWS, None), None):
+        raise GaeulError("manifest_too_large", path=str(path), rows=MOST_ROWS)
+    folder, at = _Folder(path.absolute().parent), names.index("path")
+    # Files that were joined repeat their header.
+    body = (row for row in filled() if "".join(row[1][at : at + 1]).strip('"\ufeff').lower() != "path")
+    rows = [_row(names, cells, folder, path, line) for line, cells in body]
     if not rows:
         raise GaeulError("manifest_empty", path=str(path))
-    # Pooling the rows that name nobody could grade several people as one.
-    unnamed = [row for row in rows if row.speaker is None]
-    if 0 < len(unnamed) < len(rows):
-        raise GaeulError("manifest_cell_empty", path=str(path), line=unnamed[0].line, column="speaker")
+    _check_speakers(rows, path)
     return rows
 
 
-def _too_large(path: Path) -> GaeulError:
-    return GaeulError("manifest_too_large", path=str(path), rows=MOST_ROWS, megabytes=MOST_BYTES // 1_000_000)
+class _Folder:
+    """Finds files whose names differ from the table's in case, or in the decomposed Hangul that macOS writes."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._listings: dict[Path, dict[str, list[str]]] = {}
+
+    def find(self, written: str) -> Path:
+        path = self._root / written.replace("\\", "/")
+        if os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+            return path
+        found = Path(path.anchor)
+        for part in path.parts[1:]:
+            alike = self._listing(found).get(_folded(part), [])
+            found /= alike[0] if len(alike) == 1 else part
+        return found
+
+    def _listing(self, folder: Path) -> Mapping[str, list[str]]:
+        if folder not in self._listings:
+            self._listings[folder] = listing = {}
+            with suppress(OSError, ValueError):
+                for entry in folder.iterdir():
+                    listing.setdefault(_folded(entry.name), []).append(entry.name)
+        return self._listings[folder]
 
 
-def _rows(file: TextIO, path: Path) -> Iterator[ManifestRow]:
-    names, delimiter, header_line = _header(file, path)
-    folder = path.absolute().parent
-    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = header_line + 1
-    try:
-        for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            if any(cells) and _names(cells) != names:  # joined files repeat their header
-                yield _row(names, cells, folder, path, line)
-            line = header_line + reader.line_num + 1
-    except csv.Error:
-        raise GaeulError("manifest_quotes", path=str(path), line=line) from None
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
-def _header(file: TextIO, path: Path) -> tuple[list[str], str, int]:
-    """Read up to the line that names the required columns. That line also shows the delimiter."""
-    for line, text in enumerate(islice(file, HEADER_WITHIN_LINES), start=1):
+def _header(lines: Sequence[str], path: Path) -> tuple[list[str], str, int]:
+    """The line that names the required columns also shows the delimiter."""
+    for line, text in enumerate(lines[:HEADER_WITHIN_LINES], start=1):
         for delimiter in DELIMITERS:
-            names = _names(next(csv.reader([text[: csv.field_size_limit()]], delimiter=delimiter), []))
+            names = headings(rough_cells(text, delimiter))
             if set(REQUIRED) <= set(names):
-                if twice := [name for index, name in enumerate(names) if name and name in names[:index]]:
+                if twice := [name for name, count in Counter(names).items() if name and count > 1]:
                     raise GaeulError("manifest_column_twice", path=str(path), column=twice[0])
                 return names, delimiter, line
     raise GaeulError("manifest_header", path=str(path))
 
 
-def _names(cells: list[str]) -> list[str]:
-    names = [unicodedata.normalize("NFC", cell).strip().strip('"\ufeff').lower() for cell in cells]
-    while names and not names[-1]:
-        names.pop()
-    return names
-
-
-def _row(names: list[str], cells: list[str], folder: Path, path: Path, line: int) -> ManifestRow:
+def _row(names: list[str], cells: list[str], folder: _Folder, path: Path, line: int) -> ManifestRow:
     # Text past the last named column is the rest of a prompt whose comma was not quoted.
     if any(cells[len(names) :]):
-        raise GaeulError("manifest_extra_cells", path=str(path), line=line)
-    columns = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+        raise GaeulError("table_extra_cells", path=str(path), line=line)
+    columns = dict(zip_longest(names, cells[: len(names)], fillvalue=""))
     columns.pop("", None)
     for name in REQUIRED:
         if not columns[name]:
             raise GaeulError("manifest_cell_empty", path=str(path), line=line, column=name)
-    # Explorer's "Copy as path" adds quotes.
-    recording = folder / columns.pop("path").strip('"').replace("\\", "/")
-    prompt, speaker = (unicodedata.normalize("NFC", columns.pop(name, "")) for name in ("prompt", "speaker"))
-    return ManifestRow(recording, prompt, speaker or None, columns, line)
+    written = columns.pop("path").strip('"“”')  # Explorer's "Copy as path" adds quotes
+    if os.name != "nt" and WINDOWS_DRIVE.match(written):
+        raise GaeulError("manifest_windows_path", path=str(path), line=line, written=written)
+    prompt, speaker = tidy(columns.pop("prompt")), tidy(columns.pop("speaker", ""))
+    check_prompt(prompt, f"{path}:{line}")
+    return ManifestRow(folder.find(written), prompt, speaker or None, columns, line)
+
+
+def _check_speakers(rows: Sequence[ManifestRow], path: Path) -> None:
+    """A guess could grade several people as one, or put one on both sides of a split by speaker."""
+    named = any(row.speaker for row in rows)
+    spellings: dict[str, str] = {}
+    for row in rows:
+        if row.speaker is None:
+            if named:
+                raise GaeulError("manifest_cell_empty", path=str(path), line=row.line, column="speaker")
+        elif (first := spellings.setdefault(row.speaker.casefold(), row.speaker)) != row.speaker:
+            raise GaeulError("manifest_speaker_case", path=str(path), line=row.line, speaker=row.speaker, first=first)

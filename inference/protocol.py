@@ -1,7 +1,10 @@
 """What the patient is asked to read. A protocol is a TOML file."""
 
 import csv
+import os
+import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -12,10 +15,15 @@ import msgspec
 
 import resources
 from inference.errors import GaeulError
+from inference.inputs import read_text
 from inference.result import Language
 
 FOLDER = resources.ROOT / "protocols"
 CUSTOM = "custom"
+MOST_PROMPTS = 1000
+LONGEST_PROMPT = 30_000  # characters, of a whole passage too: half an hour of reading
+HANGUL = re.compile("[\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3]")
+LATIN = re.compile("[A-Za-z]")
 
 
 @dataclass(frozen=True)
@@ -26,8 +34,8 @@ class Prompt:
     pauses_after: tuple[int, ...] | None = None  # indices of words; None derives them from the clauses
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "text", _tidy(self.text))
-        object.__setattr__(self, "variants", tuple((_tidy(part), _tidy(other)) for part, other in self.variants))
+        object.__setattr__(self, "text", tidy(self.text))
+        object.__setattr__(self, "variants", tuple((tidy(part), tidy(other)) for part, other in self.variants))
 
 
 @dataclass(frozen=True)
@@ -92,18 +100,20 @@ def builtin_protocols() -> list[str]:
 def load_protocol(name_or_path: str) -> Protocol:
     """A built-in protocol by its name, or a protocol file."""
     path = FOLDER / f"{name_or_path}.toml" if name_or_path in builtin_protocols() else Path(name_or_path)
-    if not path.is_file():
+    if not os.path.lexists(path):
         raise GaeulError("protocol_unknown", name=name_or_path, known=", ".join(builtin_protocols()))
     try:
-        file = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=_File)
-    except OSError as error:
-        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        file = msgspec.toml.decode(read_text(path), type=_File)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise GaeulError("protocol_invalid", path=str(path), cause=str(error)) from None
     entries = [*file.prompts, *(_chosen_words(file.uaspeech, path) if file.uaspeech else ())]
     prompts = tuple(Prompt(entry.text, file.language, entry.variants, entry.pauses_after) for entry in entries)
     _check(prompts, path)
-    return Protocol(_tidy(file.name or path.stem), file.language, prompts, file.passage, file.provisional)
+    if file.passage:
+        check_prompt(" ".join(prompt.text for prompt in prompts), str(path))
+    if foreign := foreign_text([prompt.text for prompt in prompts], file.language):
+        raise GaeulError("language_mismatch", source=str(path), text=foreign[:40], language=file.language)
+    return Protocol(tidy(file.name or path.stem), file.language, prompts, file.passage, file.provisional)
 
 
 def _chosen_words(choice: _WordChoice, path: Path) -> list[_PromptEntry]:
@@ -121,9 +131,10 @@ def _chosen_words(choice: _WordChoice, path: Path) -> list[_PromptEntry]:
 def _check(prompts: tuple[Prompt, ...], path: Path) -> None:
     if not prompts:
         raise GaeulError("protocol_no_prompts", path=str(path))
+    if len(prompts) > MOST_PROMPTS:
+        raise GaeulError("protocol_too_long", path=str(path), prompts=MOST_PROMPTS)
     for number, prompt in enumerate(prompts, 1):
-        if not any(character.isalnum() for character in prompt.text):
-            raise GaeulError("protocol_blank_prompt", path=str(path), number=number)
+        check_prompt(prompt.text, f"{path}, [[prompts]] {number}")
         if absent := [part for part, _ in prompt.variants if not part or part not in prompt.text]:
             raise GaeulError("protocol_variant", path=str(path), number=number, part=absent[0])
         last = len(prompt.text.split()) - 1
@@ -131,5 +142,27 @@ def _check(prompts: tuple[Prompt, ...], path: Path) -> None:
             raise GaeulError("protocol_pause", path=str(path), number=number, last=last)
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
+    """Composed, with single plain spaces, and without the invisible characters that pasted text carries."""
+    if not text.isprintable():
+        text = "".join(character for character in text if character.isprintable() or character.isspace())
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def check_prompt(text: str, source: str) -> None:
+    """``source`` tells the user where the text stands."""
+    if len(text) > LONGEST_PROMPT:
+        raise GaeulError("prompt_too_long", source=source, characters=LONGEST_PROMPT)
+    if not any(map(str.isalnum, text)):
+        raise GaeulError("prompt_empty", source=source)
+
+
+def language_of(text: str) -> Language | None:
+    """By its script. None for a number, and for any other script."""
+    return Language.KO if HANGUL.search(text) else Language.EN if LATIN.search(text) else None
+
+
+def foreign_text(texts: Sequence[str], language: Language) -> str | None:
+    """The first that would be scored against the wrong language. A Korean list may hold a word such as "TV"."""
+    fitting = {language, Language.EN} if Language.KO in map(language_of, texts) else {language}
+    return next((text for text in texts if language_of(text) not in fitting and any(map(str.isalpha, text))), None)

@@ -52,15 +52,22 @@ def test_a_file_saved_on_windows(tmp_path):
         ("", "protocol_no_prompts"),
         ('prompts = "hello"', "protocol_invalid"),
         ('[[prompts]]\ntext = "a b"\npause_after = [0]', "protocol_invalid"),
-        ('[[prompts]]\ntext = " ... "', "protocol_blank_prompt"),
+        ('[[prompts]]\ntext = " ... "', "prompt_empty"),
+        ("[[prompts]]\ntext = “a b”", "protocol_invalid"),
+        ("a = " + "[" * 5000, "protocol_invalid"),
+        ('[[prompts]]\ntext = "가을"', "language_mismatch"),
+        ('[[prompts]]\ntext = "a"\n' * 1001, "protocol_too_long"),
+        ("passage = true\n" + f'[[prompts]]\ntext = "{"ab " * 99}"\n' * 200, "prompt_too_long"),
+        ("#" * 1_000_001, "file_too_large"),
         ('[[prompts]]\ntext = "a b"\npauses_after = [2]', "protocol_pause"),
         ('[[prompts]]\ntext = "a b"\nvariants = [["c", "d"]]', "protocol_variant"),
         ('[uaspeech]\ncodes = ["D10"]', "protocol_word_code"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_a_faulty_file_is_named_with_its_fault(tmp_path, body, code):
     path = tmp_path / "ward.toml"
-    path.write_text(f'language = "en"\n{body}\n')
+    path.write_text(f'language = "en"\n{body}\n', encoding="utf-8")
     with pytest.raises(GaeulError) as raised:
         load_protocol(str(path))
     assert raised.value.code == code

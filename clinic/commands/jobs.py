@@ -1,6 +1,5 @@
 """What ``gaeul assess`` is asked to assess: for each speaker, the files and what was read in them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,14 +7,22 @@ from pathlib import Path
 
 from clinic.spelling import letters
 from clinic.takes import Reading, pair_files
-from inference.audio.files import read_original
+from inference.audio.files import check_recording
 from inference.errors import GaeulError
 from inference.manifest import ManifestRow, read_manifest
-from inference.protocol import CUSTOM, Prompt, Protocol, builtin_protocols, load_protocol
+from inference.protocol import (
+    CUSTOM,
+    Prompt,
+    Protocol,
+    builtin_protocols,
+    check_prompt,
+    foreign_text,
+    language_of,
+    load_protocol,
+    tidy,
+)
 from inference.result import Language
 
-HANGUL = re.compile("[\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3]")
-LATIN = re.compile("[A-Za-z]")
 FEWEST_PROMPTS_TO_RECOGNISE = 5
 
 
@@ -33,8 +40,8 @@ def protocol_job(paths: Sequence[Path], protocol: Protocol) -> Job:
 
 def prompt_job(paths: Sequence[Path], text: str, language: Language | None) -> Job:
     """Every file is a reading of the same prompt."""
-    if not any(character.isalnum() for character in text):
-        raise GaeulError("prompt_empty")
+    text = tidy(text)
+    check_prompt(text, "--prompt")
     prompt = Prompt(text, _language_of([text], language, "--prompt"))
     _require_audio(paths)
     return Job(None, Protocol(CUSTOM, prompt.language, (prompt,)), tuple(Reading(path, (prompt,)) for path in paths))
@@ -88,29 +95,29 @@ def _by_text(protocol: Protocol) -> dict[str, tuple[Prompt, ...]]:
 
 def _language_of(texts: Sequence[str], given: Language | None, source: str) -> Language:
     """The script tells the language. Scoring against the wrong one would mark every word."""
-    korean = [text for text in texts if HANGUL.search(text)]
-    english = [text for text in texts if LATIN.search(text) and not HANGUL.search(text)]
-    if given is None and bool(korean) == bool(english):
+    found = {language for text in texts if (language := language_of(text))}
+    if given is None and len(found) != 1:
         raise GaeulError("language_unknown", source=source)
-    language = given or (Language.KO if korean else Language.EN)
-    # A Korean list may hold a word such as "TV", but no English prompt holds Hangul.
-    foreign = korean if language is Language.EN else [] if korean else english
-    if foreign:
-        raise GaeulError("language_mismatch", source=source, text=foreign[0][:40], language=language)
+    language = given or found.pop()
+    if foreign := foreign_text(texts, language):
+        raise GaeulError("language_mismatch", source=source, text=foreign[:40], language=language)
     return language
 
 
 def _require_audio(paths: Iterable[Path]) -> None:
-    """Decoding costs little beside the model, so a bad file is reported before the model is loaded."""
+    """A bad file is reported before the model is loaded."""
     for path in paths:
-        read_original(path)
+        check_recording(path)
 
 
 def _require_some_audio(manifest: Path, rows: Sequence[ManifestRow]) -> None:
+    """Where no recording can be used, the first one's fault is named."""
+    first = None
     for row in rows:
         try:
-            read_original(row.path)
-        except GaeulError:
-            continue
-        return
+            return check_recording(row.path)
+        except GaeulError as error:
+            first = first or error
+    if first and first.code != "file_missing":
+        raise first
     raise GaeulError("manifest_no_audio", path=str(manifest), first=str(rows[0].path))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inference.audio.recording import Recording, Samples
+from inference.audio.recording import BLOCK_SAMPLES, Recording, Samples
 from inference.result import Span
 
 PCM16, FLOAT32 = "<i2", "<f4"
@@ -38,10 +38,13 @@ class Audio:
 
     def pack(self) -> tuple[str, bytes]:
         """An encoding and its bytes: 16 bits a sample where that loses nothing."""
-        whole = np.clip(self.samples * PCM16_SCALE, -PCM16_SCALE, PCM16_SCALE - 1).astype(PCM16)
-        if np.array_equal(whole / np.float32(PCM16_SCALE), self.samples):
-            return PCM16, whole.tobytes()
-        return FLOAT32, self.samples.astype(FLOAT32).tobytes()
+        whole = np.empty(len(self.samples), PCM16)
+        for start in range(0, len(whole), BLOCK_SAMPLES):
+            scaled = self.samples[start : start + BLOCK_SAMPLES] * PCM16_SCALE
+            whole[start : start + BLOCK_SAMPLES] = part = np.clip(scaled, -PCM16_SCALE, PCM16_SCALE - 1).astype(PCM16)
+            if not np.array_equal(part, scaled):
+                return FLOAT32, self.samples.astype(FLOAT32, copy=False).tobytes()
+        return PCM16, whole.tobytes()
 
     @classmethod
     def unpack(cls, rate_hz: int, encoding: str, data: bytes) -> "Audio":

@@ -1,25 +1,32 @@
 """A clinic's own passages and word lists, typed in or saved from a text editor or a spreadsheet."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from inference.errors import GaeulError
-from inference.protocol import CUSTOM, Prompt, Protocol, builtin_protocols, load_protocol
+from inference.inputs import read_text
+from inference.protocol import (
+    CUSTOM,
+    Prompt,
+    Protocol,
+    builtin_protocols,
+    check_prompt,
+    language_of,
+    load_protocol,
+    tidy,
+)
 from inference.result import Language
+from inference.tables import DELIMITERS, HEADER_WITHIN_LINES, headings, rough_cells, table_lines, table_rows
 
-MOST_BYTES = 200_000
 MOST_PROMPTS = 500
-LONGEST_PROMPT = 300
-HEADING_WITHIN_LINES = 8
+LONGEST_PROMPT = 300  # what the window can show at once
 HEADINGS = {"prompt", "prompts", "word", "words", "text", "sentence", "sentences", "단어", "낱말", "문장", "문항"}
 SENTENCE_GAP = re.compile(r"(?<=[.!?。])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?![a-z])|\n\s*\n")
 LIST_MARKER = re.compile(r"^\s*(\d+[.)]|[-*•·])\s+")
-SCRIPTS = {Language.EN: re.compile("[A-Za-z]"), Language.KO: re.compile("[가-힣]")}
 
 
 def material_from_text(name: str, text: str, language: Language, *, passage: bool) -> Protocol:
@@ -37,54 +44,42 @@ def read_material(path: Path, language: Language, *, passage: bool) -> Protocol:
     suffix = path.suffix.lower()
     if suffix not in (".txt", ".csv", ".tsv", ".toml"):
         raise GaeulError("material_format", path=str(path))
-    text = _read(path)
     if suffix == ".toml":
         protocol = load_protocol(str(path))
-        _protocol(protocol.name, [prompt.text for prompt in protocol.prompts], protocol.language, passage)
+        _protocol(protocol.name, [prompt.text for prompt in protocol.prompts], protocol.language, protocol.passage)
         return replace(protocol, provisional=True)
+    text = unicodedata.normalize("NFC", read_text(path))
     if suffix == ".txt" and (passage or "\t" not in text):
         return material_from_text(path.stem, text, language, passage=passage)
-    cells = _column(text, path)
+    cells = _column(table_lines(text, path), "\t" if suffix == ".txt" else DELIMITERS, path)
     if passage:
         return material_from_text(path.stem, "\n\n".join(cells), language, passage=True)
-    return _protocol(path.stem, cells, language, passage)
+    return _protocol(path.stem, [LIST_MARKER.sub("", cell) for cell in cells], language, passage)
 
 
-def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise GaeulError("material_too_long", prompts=MOST_PROMPTS, characters=LONGEST_PROMPT)
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
-    except UnicodeDecodeError:
-        raise GaeulError("material_encoding", path=str(path)) from None
-    if "\0" in text:
-        raise GaeulError("material_encoding", path=str(path))
-    return unicodedata.normalize("NFC", text)
-
-
-def _column(text: str, path: Path) -> list[str]:
+def _column(lines: list[str], delimiters: str, path: Path) -> list[str]:
     """The column under a known heading, or else the only one that holds words."""
-    text = re.sub(r"\Asep=.\n", "", text)  # a hint that only Excel reads
-    try:
-        tables = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
-    except csv.Error:
-        raise GaeulError("material_columns", path=str(path)) from None
-    rows = max(tables, key=lambda table: sum(len(row) > 1 for row in table) * 2 > sum(map(bool, table)))
-    for line, row in enumerate(rows[:HEADING_WITHIN_LINES]):
-        headed = [index for index, cell in enumerate(row) if cell.strip().lower() in HEADINGS]
+    filled = [line for line in lines if line.strip()][:MOST_PROMPTS]
+    delimiter = max(
+        delimiters, key=lambda mark: sum(len(rough_cells(line, mark)) > 1 for line in filled) * 2 > len(filled)
+    )
+    rows = dict(table_rows(lines, delimiter, path))
+    for line, row in rows.items():
+        if line > HEADER_WITHIN_LINES:
+            break
+        headed = [index for index, name in enumerate(headings(row)) if name in HEADINGS]
         # A heading has others beside it, or starts a block. Anywhere else "word" is a word to read.
-        named = sum(map(_has_letters, row)) > 1 or line == 0 or not any(rows[line - 1])
-        if len(headed) == 1 and named:
-            below = [cells for cells in rows[line + 1 :] if cells != row]
-            if any(any(cells[len(row) :]) for cells in below):
-                break
-            return [cells[headed[0]] for cells in below if len(cells) > headed[0]]
-    worded = {index for row in rows for index, cell in enumerate(row) if _has_letters(cell)}
+        if len(headed) == 1 and (sum(map(_has_letters, row)) > 1 or line - 1 not in rows):
+            below = {number: cells for number, cells in rows.items() if number > line}
+            if len(row) > 1:
+                below = {number: cells for number, cells in below.items() if cells != row}
+            if longer := [number for number, cells in below.items() if any(cells[len(headings(row)) :])]:
+                raise GaeulError("table_extra_cells", path=str(path), line=longer[0])
+            return [cells[headed[0]] for cells in below.values() if len(cells) > headed[0]]
+    worded = {index for row in rows.values() for index, cell in enumerate(row) if _has_letters(cell)}
     if len(worded) > 1:
         raise GaeulError("material_columns", path=str(path))
-    return [row[index] for index in worded for row in rows if len(row) > index]
+    return [row[index] for index in worded for row in rows.values() if len(row) > index]
 
 
 def _has_letters(text: str) -> bool:
@@ -92,22 +87,25 @@ def _has_letters(text: str) -> bool:
 
 
 def _protocol(name: str, texts: Iterable[str], language: Language, passage: bool) -> Protocol:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = tidy(name)
     if not name:
         raise GaeulError("material_unnamed")
     if name.casefold() in (*builtin_protocols(), CUSTOM):
         raise GaeulError("material_exists", name=name)
-    return Protocol(name, language, checked_prompts(texts, language), passage, provisional=True)
+    prompts = checked_prompts(texts, language)
+    if passage:
+        check_prompt(" ".join(prompt.text for prompt in prompts), name)
+    return Protocol(name, language, prompts, passage, provisional=True)
 
 
 def checked_prompts(texts: Iterable[str], language: Language) -> tuple[Prompt, ...]:
-    visible = ("".join(c for c in text if c.isspace() or c.isprintable()) for text in texts)
-    prompts = tuple(Prompt(text, language) for text in visible if any(map(str.isalnum, text)))
+    worded = (text for text in texts if any(map(str.isalnum, text)))
+    prompts = tuple(Prompt(text, language) for text in islice(worded, MOST_PROMPTS + 1))
     if not prompts:
         raise GaeulError("material_empty")
     if len(prompts) > MOST_PROMPTS or any(len(prompt.text) > LONGEST_PROMPT for prompt in prompts):
         raise GaeulError("material_too_long", prompts=MOST_PROMPTS, characters=LONGEST_PROMPT)
     for prompt in prompts:
-        if _has_letters(prompt.text) and not SCRIPTS[language].search(prompt.text):
+        if _has_letters(prompt.text) and language_of(prompt.text) is not language:
             raise GaeulError("material_language", text=prompt.text)
     return prompts

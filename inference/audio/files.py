@@ -1,55 +1,90 @@
-"""Read any audio or video file that FFmpeg knows."""
+"""Read one channel of an audio or video file."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-import av
 import numpy as np
 
-from inference.audio.recording import LONGEST_S, Recording, Samples
+from inference.audio.channels import frame_power, speech_channel
+from inference.audio.recording import RATE_HZ, Recording, Samples
+from inference.audio.source import Source
 from inference.errors import GaeulError
+from inference.inputs import MEGABYTE, opened
+
+MOST_BYTES = 20_000 * MEGABYTE
+MOST_HELD_SAMPLES = 8_000_000  # of all channels; a larger file is decoded again rather than held
+MOST_ORIGINAL_SAMPLES = 30_000_000  # 10 minutes at 48 kHz
+LARGEST_SAMPLE = 2.0**32  # floats are sometimes saved on the scale of integers
+
+
+@dataclass(frozen=True, eq=False)
+class _Channel:
+    blocks: Iterable[Samples]
+    rate_hz: int
+    length: int
+    mean: float
+
+    def recording(self, name: str) -> Recording:
+        return Recording.from_blocks(self.blocks, self.rate_hz, self.length, self.mean, name)
+
+
+def check_recording(path: Path) -> None:
+    """Refuse a file that is missing, empty, cut, too long or not sound, at far less cost than reading it."""
+    with _source(path) as source:
+        if source.floating:
+            for block, _ in source.blocks():
+                _peaks(block, source.name)
 
 
 def read_recording(path: Path) -> Recording:
-    return Recording.from_samples(*read_original(path), path=str(path))
+    with _source(path) as source:
+        return _speech(source).recording(source.name)
 
 
 def read_original(path: Path) -> tuple[Samples, int]:
-    """One channel at the file's own rate, and that rate."""
-    try:
-        with path.open("rb") as file:
-            return decode(file, str(path))
-    except FileNotFoundError:
-        raise GaeulError("file_missing", path=str(path)) from None
-    except OSError as error:
-        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
+    with opened(path, MOST_BYTES) as file:
+        return decode(file, str(path))
 
 
 def decode(file: BinaryIO, name: str) -> tuple[Samples, int]:
-    """Decode an open file. With no protocol allowed, a playlist cannot make FFmpeg open anything else."""
-    try:
-        with av.open(file, mode="r", options={"protocol_whitelist": "none"}, metadata_errors="ignore") as container:
-            if not container.streams.audio:
-                raise GaeulError("not_audio", path=name)
-            channels, rate_hz = _channels(container, name)
-    except (av.FFmpegError, ValueError):
-        raise GaeulError("not_audio", path=name) from None
-    if not np.isfinite(channels).all():
-        raise GaeulError("audio_damaged", path=name)
-    # The loudest channel, not the mean: the other may be silent or inverted.
-    return channels[np.argmax(channels.var(axis=1))].copy(), rate_hz
+    """One channel and its rate. That is the file's own, unless the file is too long to hold at it."""
+    channel = _speech(Source.checked(file, name))
+    if channel.length > MOST_ORIGINAL_SAMPLES and channel.rate_hz >= RATE_HZ:
+        return channel.recording(name).samples, RATE_HZ
+    return np.concatenate(list(channel.blocks)), channel.rate_hz
 
 
-def _channels(container: av.container.InputContainer, name: str) -> tuple[Samples, int]:
-    to_float = av.AudioResampler(format="fltp")
-    blocks: list[Samples] = []
-    length = rate_hz = 0
-    for frame in container.decode(audio=0):
-        for block in to_float.resample(frame):
-            blocks.append(np.asarray(block.to_ndarray(), dtype=np.float32))
-            length, rate_hz = length + block.samples, block.sample_rate
-        if length > LONGEST_S * rate_hz:
-            raise GaeulError("audio_too_long", path=name, minutes=LONGEST_S // 60)
+@contextmanager
+def _source(path: Path) -> Iterator[Source]:
+    with opened(path, MOST_BYTES) as file:
+        yield Source.checked(file, str(path))
+
+
+def _speech(source: Source) -> _Channel:
+    held: list[Samples] = []
+    powers, sums, peaks = [], [], []
+    length = size = rate_hz = 0
+    for block, rate_hz in source.blocks():
+        length, size = length + len(block), size + block.size
+        peaks.append(_peaks(block, source.name))
+        sums.append([float(channel.sum()) for channel in block.T])
+        if block.shape[1] > 1:
+            powers.append(frame_power(block, rate_hz))
+        held = [*held, block] if size <= MOST_HELD_SAMPLES else []
     if not length:
-        raise GaeulError("audio_empty", path=name)
-    return np.concatenate(blocks, axis=1), rate_hz
+        raise GaeulError("audio_empty", path=source.name)
+    index = speech_channel(np.concatenate(powers)) if powers else 0
+    # Floats beyond full scale are loud, not clipped. Flat tops still show as clipping once they are brought down to it.
+    peak = max(1.0, *(each[index] for each in peaks)) if source.floating else 1.0
+    blocks = (block[:, index] / np.float32(peak) for block in held or (block for block, _ in source.blocks()))
+    return _Channel(blocks, rate_hz, length, sum(each[index] for each in sums) / length / peak)
+
+
+def _peaks(block: Samples, name: str) -> list[float]:
+    peaks = [float(np.abs(channel).max()) for channel in block.T]
+    if not all(peak <= LARGEST_SAMPLE for peak in peaks):  # NaN fails every comparison
+        raise GaeulError("audio_not_numbers", path=name)
+    return peaks

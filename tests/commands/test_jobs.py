@@ -52,7 +52,7 @@ def test_each_speaker_gets_a_job_in_the_language_of_their_prompts(tmp_path):
     assert [(job.speaker, job.protocol.language, len(job.readings)) for job in jobs] == [("B", "en", 2), ("A", "ko", 1)]
 
 
-@pytest.mark.parametrize(("text", "language"), [("가을", Language.EN), ("autumn", Language.KO)])
+@pytest.mark.parametrize(("text", "language"), [("가을", Language.EN), ("autumn", Language.KO), ("å", Language.KO)])
 def test_a_prompt_in_the_other_language_is_refused(text, language):
     with pytest.raises(GaeulError, match="language_mismatch"):
         prompt_job([AUDIO], text, language)
@@ -73,6 +73,17 @@ def test_a_named_protocol_takes_only_its_own_prompts(tmp_path):
     with pytest.raises(GaeulError, match="prompt_not_in_protocol") as caught:
         manifest_jobs(manifest(tmp_path, [("A", "one"), ("A", "four")]), None, THREE)
     assert caught.value.details["line"] == 3
+
+
+def test_a_manifest_with_no_usable_recording_names_the_first_ones_fault(tmp_path):
+    (tmp_path / "a.wav").touch()
+    (tmp_path / "m.csv").write_text("path,prompt\na.wav,one\nb.wav,two\n")
+    with pytest.raises(GaeulError, match="audio_empty"):
+        manifest_jobs(tmp_path / "m.csv", None, None)
+
+
+def test_names_suit_windows_and_macos():
+    assert distinct_names(["aux", "가", "\u1100\u1161"]) == ["_aux", "가", "가-2"]
 
 
 @given(st.lists(st.text("aA/\\:-2", max_size=4)))

@@ -21,6 +21,7 @@ def texts(protocol):
         ("a.TXT", "\ufeffship \r\n\r\nword\r\nyes,\xa0please\r\n"),
         ("a.txt", "1. ship\r2. word\r3. yes, please\r"),
         ("a.txt", "No\tWord\n1\tship\n2\tword\n3\tyes, please\n"),
+        ("a.txt", "sh\u200bip\t\nword\t\nyes, please\t\n"),
         ("a.csv", 'ship\nword\n"yes, please"\n'),
         ("a.csv", '\ufeffWord\r\nship\r\nword\r\n"yes, please"\r\n'),
         ("a.csv", '1,ship\n2,word\n3,"yes, please"\n,\n'),
@@ -37,13 +38,15 @@ def test_a_word_list_as_people_save_it(tmp_path, name, content):
 @pytest.mark.parametrize(
     ("name", "content", "code"),
     [
-        ("a.txt", "사과".encode("cp949"), "material_encoding"),
-        ("a.txt", "사과".encode("utf-16"), "material_encoding"),
+        ("a.txt", "사과".encode("cp949"), "text_encoding"),
+        ("a.txt", "사과".encode("utf-16"), "text_encoding"),
         ("a.txt", b"ship", "material_language"),
         ("a.txt", b" \n...\n", "material_empty"),
         ("a.txt", "가\n".encode() * 501, "material_too_long"),
         ("a.csv", "사과,배\n감,귤\n".encode(), "material_columns"),
-        ("a.csv", "문장\n네, 좋아요\n물 주세요\n".encode(), "material_columns"),
+        ("a.csv", "문장\n네, 좋아요\n물 주세요\n".encode(), "table_extra_cells"),
+        ("a.csv", '사과\n"배\n감\n'.encode(), "table_quotes"),
+        ("a.txt", "책".encode("cp949"), "material_language"),  # these bytes happen to be UTF-8 too
         ("a.xlsx", b"PK", "material_format"),
         ("Autumn.txt", "사과".encode(), "material_exists"),
     ],

@@ -12,7 +12,10 @@ from pathlib import Path
 import msgspec
 from rapidfuzz.fuzz import ratio
 
+from inference.audio.recording import LONGEST_S
 from inference.errors import GaeulError
+from inference.inputs import read_text
+from inference.protocol import tidy
 from inference.result import Language, Span
 from training.corpora.rows import Row, built_in_prompts
 from training.corpora.scales import NIHSS
@@ -41,15 +44,13 @@ def read_aihub(folder: Path, recordings: Sequence[Path]) -> list[Row]:
 def _rows(path: Path) -> list[Row]:
     label_file = path.parent / "json" / f"{path.stem}.json"
     try:
-        labels = msgspec.json.decode(label_file.read_text(encoding="utf-8-sig"), type=_Labels, strict=False)
-    except OSError as error:
-        raise GaeulError("file_unreadable", path=str(label_file), cause=error.strerror) from None
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        labels = msgspec.json.decode(read_text(label_file), type=_Labels, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
         raise GaeulError("corpus_labels", path=str(label_file), cause=str(error)) from None
     annotations = sorted(labels.annotations, key=lambda annotation: annotation.start)
-    if any(not 0 <= annotation.start < annotation.end for annotation in annotations):
-        raise GaeulError("corpus_labels", path=str(label_file), cause="0 <= start < end")
-    transcripts = [" ".join(unicodedata.normalize("NFC", each.pronunciation_form).split()) for each in annotations]
+    if any(not 0 <= annotation.start < annotation.end <= LONGEST_S for annotation in annotations):
+        raise GaeulError("corpus_labels", path=str(label_file), cause=f"0 <= start < end <= {LONGEST_S}")
+    transcripts = [tidy(each.pronunciation_form) for each in annotations]
     sentences = list(built_in_prompts(Language.KO))
     # Order is surer than likeness for a reader who is hard to understand.
     prompts = sentences if len(annotations) == len(sentences) else [_likest(each, sentences) for each in transcripts]

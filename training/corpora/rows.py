@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from inference.audio.files import read_original
+from inference.audio.files import read_original, read_recording
 from inference.audio.recording import Recording
 from inference.errors import GaeulError
 from inference.protocol import Prompt, load_protocol
@@ -32,17 +32,22 @@ class Row:
         return self.scale.labels.index(self.severity)
 
     def recording(self) -> Recording:
+        if not self.span:
+            return read_recording(self.path)
         samples, rate_hz = read_original(self.path)
-        if self.span:
-            samples = samples[round(self.span.start_s * rate_hz) : round(self.span.end_s * rate_hz)]
-            if not len(samples):
-                raise GaeulError("audio_empty", path=str(self.path))
+        samples = samples[round(self.span.start_s * rate_hz) : round(self.span.end_s * rate_hz)]
+        if not len(samples):
+            raise GaeulError("audio_empty", path=str(self.path))
         return Recording.from_samples(samples, rate_hz, str(self.path))
 
     def as_prompt(self) -> Prompt:
-        """With the accepted variants and expected pauses that the window uses, if the sentence is a built-in one."""
-        prompt = Prompt(self.prompt, self.language)
-        return built_in_prompts(self.language).get(prompt.text, prompt)
+        return as_prompt(self.prompt, self.language)
+
+
+def as_prompt(text: str, language: Language) -> Prompt:
+    """With the accepted variants and expected pauses that the window uses, if the sentence is a built-in one."""
+    prompt = Prompt(text, language)
+    return built_in_prompts(language).get(prompt.text, prompt)
 
 
 @cache

@@ -1,11 +1,11 @@
 """A corpus listed in a CSV manifest."""
 
 import re
-import unicodedata
 from pathlib import Path
 
 from inference.errors import GaeulError
 from inference.manifest import ManifestRow, read_manifest
+from inference.protocol import foreign_text, tidy
 from inference.result import Language
 from training.corpora.rows import Row
 from training.corpora.scales import NIHSS, SCALES, Scale, scale_of
@@ -17,6 +17,8 @@ def read_table(path: Path, language: Language) -> list[Row]:
     entries = read_manifest(path)
     if not entries[0].speaker or "severity" not in entries[0].columns:
         raise GaeulError("corpus_columns", path=str(path))
+    if foreign := foreign_text([entry.prompt for entry in entries], language):
+        raise GaeulError("language_mismatch", source=str(path), text=foreign[:40], language=language)
     labels = [_label(entry, path) for entry in entries]
     scored = any(label in NIHSS_SCORES for label in labels)
     labels = [NIHSS_SCORES.get(label, label) for label in labels]
@@ -44,5 +46,5 @@ def _label(entry: ManifestRow, path: Path) -> str:
 
 def _row(entry: ManifestRow, label: str, scale: Scale, language: Language) -> Row:
     columns = {name: cell for name, cell in entry.columns.items() if name != "severity"}
-    transcript = " ".join(unicodedata.normalize("NFC", columns.pop("transcript", "")).split())
+    transcript = tidy(columns.pop("transcript", ""))
     return Row(entry.path, str(entry.speaker), entry.prompt, label, language, scale, transcript or None, None, columns)
