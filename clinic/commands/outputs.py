@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from clinic.commands.summary import summary_lines
 from clinic.commands.terminal import one_line, tell
 from clinic.exports.files import writing
 from clinic.exports.json_line import json_line
-from clinic.exports.spreadsheet import write_csv
+from clinic.exports.spreadsheet import Spreadsheet
 from clinic.exports.textgrid import write_textgrid
 from clinic.reports.qt import start_qt
 from clinic.settings import load_settings
@@ -21,6 +22,7 @@ from inference.errors import GaeulError
 from inference.result import Assessment, Language
 
 LONGEST_NAME = 60  # characters: 60 Hangul syllables are 180 of the 255 bytes that a file's name may have
+WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")
 
 
 class Outputs:
@@ -29,12 +31,13 @@ class Outputs:
     def __init__(self, options: argparse.Namespace, jobs: Sequence[Job], inputs: Iterable[Path] = ()) -> None:
         self._options = options
         self._language: Language = options.ui_language
-        self._assessments: list[Assessment] = []
-        self._pdfs = _pdf_paths(options.pdf, jobs) if options.pdf else []
-        targets = [(path, ".pdf") for path in self._pdfs]
+        pdfs = _pdf_paths(options.pdf, jobs) if options.pdf else []
+        targets = [(path, ".pdf") for path in pdfs]
         targets += [(options.csv, ".csv")] if options.csv else []
         _check_files(targets, [*inputs, *(reading.path for job in jobs for reading in job.readings)])
-        if self._pdfs:
+        self._spreadsheet = Spreadsheet(self._language, options.csv) if options.csv else None
+        if pdfs:
+            self._pdfs = iter(pdfs)
             self._paper = options.paper or load_settings().paper
             start_qt()
         if options.textgrid:
@@ -49,13 +52,14 @@ class Outputs:
         if self._options.textgrid:
             for file in files:
                 write_textgrid(file.takes, self._options.textgrid / f"{next(self._textgrids)}.TextGrid")
-        if self._pdfs:
-            self._write_pdf(assessment, self._pdfs[len(self._assessments)])
-        self._assessments.append(assessment)
+        if self._spreadsheet:
+            self._spreadsheet.add(assessment)
+        if self._options.pdf:
+            self._write_pdf(assessment, next(self._pdfs))
 
     def finish(self) -> None:
-        if self._options.csv:
-            write_csv(self._language, self._assessments, self._options.csv)
+        if self._spreadsheet:
+            self._spreadsheet.close()
         for path in filter(None, (self._options.csv, self._options.textgrid)):
             tell(say(self._language, "command.wrote", path=path))
 
@@ -70,7 +74,7 @@ class Outputs:
 
 def distinct_names(wanted: Sequence[str]) -> list[str]:
     """Names that every file system accepts and tells apart, whatever their case."""
-    safe = [re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[:LONGEST_NAME] or "_" for name in wanted]
+    safe = [_safe_name(name) for name in wanted]
     reserved = {name.casefold() for name in safe}
     counts: dict[str, int] = {}
     names = []
@@ -81,6 +85,12 @@ def distinct_names(wanted: Sequence[str]) -> list[str]:
         counts[name.casefold()] = count
         names.append(name if count == 1 else f"{name}-{count}")
     return names
+
+
+def _safe_name(name: str) -> str:
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)
+    composed = unicodedata.normalize("NFC", name)[:LONGEST_NAME] or "_"
+    return f"_{composed}" if WINDOWS_DEVICE.match(composed) else composed
 
 
 def _pdf_paths(path: Path, jobs: Sequence[Job]) -> list[Path]:

@@ -6,14 +6,32 @@ import pytest
 from praatio import textgrid
 
 from clinic.exports.json_line import json_line
-from clinic.exports.spreadsheet import write_csv
+from clinic.exports.spreadsheet import Spreadsheet
 from clinic.exports.textgrid import write_textgrid
 from inference.result import Language, Mark, MarkKind, Status, Take, Word
 from tests.support.results import english_assessment, english_take, korean_assessment, take, ungraded
 
+CONVERTED = [
+    "007",
+    "3-14",
+    "1/2",
+    "1.10",
+    "1E5",
+    "MAR1",
+    "2 Sept",
+    "3월 1일",
+    "9:30 pm",
+    "123456789012",
+    "true",
+    "#N/A",
+]
+
 
 def csv_rows(tmp_path, *assessments):
-    write_csv(Language.EN, assessments, tmp_path / "out.csv")
+    sheet = Spreadsheet(Language.EN, tmp_path / "out.csv")
+    for assessment in assessments:
+        sheet.add(assessment)
+    sheet.close()
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
@@ -61,10 +79,28 @@ def test_csv_opens_in_excel_with_korean_and_leaves_the_unmeasured_empty(tmp_path
     assert (rows[4]["status"], rows[4]["marks_deleted"]) == ("too_quiet", "")
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", " =1", "＝1"])
-def test_text_never_becomes_a_formula(tmp_path, text):
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", " =1", "＝1", *CONVERTED])
+def test_text_never_becomes_a_formula_a_number_or_a_date(tmp_path, text):
     (row,) = csv_rows(tmp_path, ungraded(speaker=text, protocol=text, takes=(Take(text, text, Status.SCORED),)))
     assert {row["speaker"], row["path"], row["prompt"], row["protocol"]} == {f"'{text}"}
+
+
+@pytest.mark.parametrize("text", ["P-001", "7", "12345", "F03", "may", "가을 1", "a/1.wav", "e" * 99 + "1x"])
+def test_text_that_a_spreadsheet_keeps_is_written_as_it_is(tmp_path, text):
+    (row,) = csv_rows(tmp_path, ungraded(speaker=text, app_version="0.1.0", takes=(Take("", "", Status.SCORED),)))
+    assert (row["speaker"], row["app_version"]) == (text, "0.1.0")
+
+
+def test_csv_rows_are_on_disk_as_they_come_and_later_columns_are_not_lost(tmp_path):
+    sheet, path = Spreadsheet(Language.EN, tmp_path / "out.csv"), tmp_path / "out.csv"
+    sheet.add(ungraded(speaker="007", takes=(Take("a.wav", 'say "가"\nnow', Status.UNREADABLE),)))
+    assert "a.wav" in path.read_text(encoding="utf-8")
+    sheet.add(english_assessment())
+    sheet.close()
+    assert path.read_bytes().count(b"\xef\xbb\xbf") == 1
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        first, second, *_ = csv.DictReader(file)
+    assert (first["speaker"], first["prompt"], first["wer"], second["wer"]) == ("'007", 'say "가"\nnow', "", "0.3")
 
 
 def test_textgrid_puts_marks_under_their_words(tmp_path):
