@@ -1,8 +1,11 @@
 """A backup is a ZIP file of the store's two files, still encrypted. Restoring adds to the records, never replaces."""
 
+import io
 import itertools
 import shutil
+import struct
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -15,8 +18,10 @@ from clinic.records.model import Patient, now
 from clinic.records.store import LONGEST_ID, Store
 from clinic.records.vault import DATABASE_FILE, KEYS_FILE, establish, records_folder, staging
 from inference.errors import GaeulError
+from inference.inputs import opened
 
 SUFFIX = ".gaeul-backup"
+MOST_KEYS_BYTES = 10_000
 
 
 @dataclass(frozen=True)
@@ -97,7 +102,8 @@ def _free_id(store: Store, taken: str) -> str:
 
 def _unpack(path: Path, secret: str, staged: Path) -> bytes:
     """Copy the backup out, check every page, bring it up to this version's format and return its key."""
-    with _blamed_on(path), zipfile.ZipFile(path) as archive:
+    with opened(path) as file, _blamed_on(path), zipfile.ZipFile(file) as archive:
+        _check_members(archive, file.seek(0, io.SEEK_END))
         _extract(archive, KEYS_FILE, staged)
         keys = read_keys(staged / KEYS_FILE)
         key = keys.by_passphrase(secret) or keys.by_recovery_key(secret)
@@ -109,6 +115,16 @@ def _unpack(path: Path, secret: str, staged: Path) -> bytes:
         return key
 
 
+def _check_members(archive: zipfile.ZipFile, archive_bytes: int) -> None:
+    """Encrypted records do not compress, so a member that is far larger than its archive is not one of them."""
+    most_bytes = {KEYS_FILE: MOST_KEYS_BYTES, DATABASE_FILE: 2 * archive_bytes}
+    for member in archive.infolist():
+        # Python puts no bound on what one read of the other methods unpacks.
+        bounded = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if not bounded or member.file_size > most_bytes.pop(member.filename, -1):
+            raise zipfile.BadZipFile
+
+
 def _extract(archive: zipfile.ZipFile, name: str, folder: Path) -> None:
     with archive.open(name) as source, whole_file(folder / name) as target:
         shutil.copyfileobj(source, target)
@@ -118,11 +134,7 @@ def _extract(archive: zipfile.ZipFile, name: str, folder: Path) -> None:
 def _blamed_on(path: Path) -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError:
-        raise GaeulError("file_missing", path=str(path)) from None
-    except OSError as error:
-        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
-    except (zipfile.BadZipFile, KeyError, EOFError, RuntimeError, ValueError):
+    except (zipfile.BadZipFile, zlib.error, struct.error, KeyError, EOFError, OverflowError, RuntimeError, ValueError):
         raise GaeulError("backup_damaged", path=str(path)) from None
     except GaeulError as error:
         code = {"records_damaged": "backup_damaged", "records_newer": "records_newer"}.get(error.code)

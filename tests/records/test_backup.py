@@ -72,6 +72,27 @@ def test_a_bad_backup_never_harms_the_records(store, backup, tmp_path):
     assert {path.name for path in store.folder.parent.iterdir() if path.is_dir()} == {"records"}
 
 
+@pytest.mark.parametrize(
+    ("name", "size", "method"),
+    [
+        ("../outside", 1, zipfile.ZIP_STORED),
+        (vault.DATABASE_FILE, 10_000_000, zipfile.ZIP_DEFLATED),
+        (vault.DATABASE_FILE, 1, zipfile.ZIP_BZIP2),
+        (vault.KEYS_FILE, 10_000_000, zipfile.ZIP_DEFLATED),
+    ],
+)
+def test_an_archive_that_strays_or_swells_is_refused_before_it_is_unpacked(
+    backup, tmp_path, monkeypatch, name, size, method
+):
+    with zipfile.ZipFile(backup) as source, zipfile.ZipFile(tmp_path / "bad", "w") as repacked:
+        for kept in set(source.namelist()) - {name}:
+            repacked.writestr(kept, source.read(kept))
+        repacked.writestr(name, bytes(size), method)
+    monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: pytest.fail("unpacking began"))
+    with refused("backup_damaged"):
+        restore_new(tmp_path / "bad", PASSPHRASE, tmp_path / "new")
+
+
 def test_damaged_records_are_set_aside_only_for_a_good_backup(store, backup):
     store.close()
     store.database.path.write_bytes(b"ruined")
