@@ -29,9 +29,11 @@ def warp_distance(expected: Sequence[float], said: Sequence[float]) -> Value:
     """Absolute differences summed along the best path, a diagonal step counting twice (symmetric2)."""
     if max(len(expected), len(said)) > LONGEST_WARP:
         return Missing.TOO_MANY_WORDS
-    costs = np.abs(np.subtract.outer(said, expected), dtype=float)
-    if 1 in costs.shape or list(expected) == list(said):  # the path is plain, and dtw takes most of a second to load
-        return float(costs.sum() if 1 in costs.shape else 0)
-    from dtw import dtw
-
-    return float(dtw(costs, distance_only=True).distance)
+    rows = np.abs(np.subtract.outer(said, expected), dtype=float)
+    best = np.cumsum(rows[0])
+    for costs in rows[1:]:
+        entering = best + costs
+        entering[1:] = np.minimum(entering[1:], best[:-1] + 2 * costs[1:])
+        sums = np.cumsum(costs)  # a running minimum finds the best column at which to enter the row
+        best = np.minimum.accumulate(entering - sums) + sums
+    return float(best[-1])
