@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 from rapidfuzz.distance import Prefix
@@ -52,7 +53,7 @@ class Alignment:
     units: tuple[Unit, ...]
     marks: tuple[Mark, ...]
     differences: tuple[Difference, ...]
-    sound_errors: int
+    sound_errors: int  # phonemes or jamo changed, left out or added
     heard: tuple[str, ...]  # the words or syllables of the transcript, numbers spelled out
     heard_syllables: int
 
@@ -67,7 +68,7 @@ class Alignment:
     def count(self, kind: MarkKind) -> int:
         return sum(mark.kind == kind for mark in self.marks)
 
-    @property
+    @cached_property
     def sound_count(self) -> int:
         return sum(len(unit.sounds) for unit in self.units)
 
@@ -76,12 +77,12 @@ class Alignment:
         """Phonemes or jamo changed, left out or added, over those of the prompt. None if the prompt has none."""
         return self.sound_errors / self.sound_count if self.sound_count else None
 
-    @property
+    @cached_property
     def spoken_units(self) -> tuple[Unit, ...]:
         """Those that were not left out."""
         return tuple(unit for unit in self.units if unit.in_transcript[0] < unit.in_transcript[1])
 
-    @property
+    @cached_property
     def word_places(self) -> tuple[Characters, ...]:
         """For each word of ``transcript.split()``, the slice of the prompt that it reads."""
         return self.prompt_places([word.span() for word in re.finditer(r"\S+", self.transcript)])

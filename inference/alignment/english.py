@@ -35,6 +35,7 @@ def read(text: str) -> list[Written]:
     return scan(text, PATTERN, _readings)
 
 
+@lru_cache(maxsize=8192)
 def word_sounds(word: str) -> tuple[str, ...]:
     return respell(next(iter(pronunciations(word)), ()))
 
@@ -47,6 +48,7 @@ def sounds(tokens: Sequence[Token]) -> list[tuple[str, ...]]:
     return [word_sounds(token.text) for token in tokens]
 
 
+@lru_cache(maxsize=8192)
 def merged(phonemes: Phonemes) -> Phonemes:
     """Without the differences that accents and dictionaries make: stress, reduced vowels, cot/caught."""
     syllables = sum(each[-1].isdigit() for each in phonemes)
@@ -82,7 +84,7 @@ class Comparison:
             return [(1, 1, 0.0)]
         distance = self._distance(expected[:1], heard[:1])
         found = [(1, 1, substitution_cost(distance))]
-        if expected[0][0] == heard[0][0] or word_sounds(expected[0])[:1] == word_sounds(heard[0])[:1]:
+        if self._may_join(expected[0], heard[0]):
             sizes = product(range(1, len(expected) + 1), range(1, len(heard) + 1))
             found += [(n, m, 0.0) for n, m in sizes if min(n, m) <= 2 and self._same(expected[:n], heard[:m])][:1]
         if len(heard) > 1 and distance < 1:  # one word heard as two, and not quite right
@@ -109,6 +111,13 @@ class Comparison:
         if "".join(expected) == "".join(heard):
             return True
         return any(forms(expected, self._alone).keys() & forms(heard, self._alone).keys())
+
+    def _may_join(self, expected: str, heard: str) -> bool:
+        """Runs of words can be the same only if one's first word begins the other's, in letters or in sound."""
+        if expected[0] != heard[0] and word_sounds(expected)[:1] != word_sounds(heard)[:1]:
+            return False
+        pairs = (expected, heard), *product(forms((expected,), self._alone), forms((heard,), self._alone))
+        return any(one[: len(other)] == other[: len(one)] for one, other in pairs)
 
     def _distance(self, expected: tuple[str, ...], heard: tuple[str, ...]) -> float:
         one, other = next(iter(forms(expected, self._alone))), next(iter(forms(heard, self._alone)))

@@ -40,6 +40,7 @@ class Jamo(NamedTuple):
     coda: str
 
 
+@cache
 def split(syllable: str) -> Jamo:
     """Anything but a Hangul syllable stands in the place of the vowel, and so equals only itself."""
     if not "가" <= syllable <= "힣":
@@ -59,7 +60,6 @@ def vowel_sounds(onset: str, vowel: str, starts_word: bool) -> tuple[str, ...]:
     return (vowel,)
 
 
-@cache
 def meetings(coda: str, onset: str, vowel: str, apart: bool) -> tuple[Meeting, ...]:
     """The standard ways to say ``coda`` before a syllable, the usual one first.
 
@@ -80,7 +80,6 @@ def meetings(coda: str, onset: str, vowel: str, apart: bool) -> tuple[Meeting, .
     return tuple(dict.fromkeys(found))
 
 
-@cache
 def accepted_meetings(coda: str, onset: str, vowel: str, apart: bool) -> frozenset[Meeting]:
     """Those, and the changes that depend on the word or are usual in healthy speech."""
     found = set(meetings(coda, onset, vowel, apart))

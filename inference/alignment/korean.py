@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from inference.alignment import hangul
@@ -99,12 +100,8 @@ def _syllables(tokens: Sequence[Token], lenient: bool) -> list[_Syllable]:
     edge = hangul.Jamo("", "", "")
     jamo = [edge, *(hangul.split(token.text) for token in tokens), edge]
     apart = [True, *(one.place[1] < other.place[0] for one, other in pairwise(tokens)), True]
-    joints = []
-    for left, right, gap in zip(jamo, jamo[1:], apart, strict=False):
-        context = (left.coda, right.onset, right.vowel, gap)
-        standard = hangul.meetings(*context)
-        ways = hangul.accepted_meetings(*context) if lenient else frozenset(standard)
-        joints.append(_Joint((left.coda, right.onset), standard[0], ways))
+    meetings = zip(jamo, jamo[1:], apart, strict=False)
+    joints = [_joint(left.coda, right.onset, right.vowel, gap, lenient) for left, right, gap in meetings]
     return [
         _Syllable(
             joints[i],
@@ -114,6 +111,13 @@ def _syllables(tokens: Sequence[Token], lenient: bool) -> list[_Syllable]:
         )
         for i, each in enumerate(jamo[1:-1])
     ]
+
+
+@cache
+def _joint(coda: str, onset: str, vowel: str, apart: bool, lenient: bool) -> _Joint:
+    standard = hangul.meetings(coda, onset, vowel, apart)
+    ways = hangul.accepted_meetings(coda, onset, vowel, apart) if lenient else frozenset(standard)
+    return _Joint((coda, onset), standard[0], ways)
 
 
 def _readings(found: re.Match[str]) -> Sequence[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from inference.alignment.steps import Step
 from inference.alignment.tokens import Token
@@ -15,6 +16,10 @@ class Text:
     text: str
     tokens: Sequence[Token]
     joint: str
+
+    @cached_property
+    def in_capitals(self) -> bool:
+        return self.text.isupper()
 
     def end_before(self, index: int) -> int:
         return self.tokens[index - 1].place[1] if index else 0
@@ -55,11 +60,7 @@ def mend(prompt: Text, transcript: Text, run: Sequence[Step]) -> str:
             continue
         word = _word(prompt, step.expected.start)
         if step.heard:
-            if (
-                len(heard := transcript.spelling(step.heard.start)) > 1
-                and heard.isupper()
-                and transcript.text.isupper()
-            ):
+            if transcript.in_capitals and len(heard := transcript.spelling(step.heard.start)) > 1 and heard.isupper():
                 word = word.upper()
             written, gap = written + gap + word, following
         else:
@@ -72,7 +73,7 @@ def mend(prompt: Text, transcript: Text, run: Sequence[Step]) -> str:
 
 def _word(prompt: Text, index: int) -> str:
     word = prompt.spelling(index)
-    return _lowered(word) if prompt.starts_sentence(index) or prompt.text.isupper() else word
+    return _lowered(word) if prompt.starts_sentence(index) or prompt.in_capitals else word
 
 
 def _lowered(word: str) -> str:
@@ -96,7 +97,7 @@ def _with_capitals(transcript: Text, first: int, head: str, rest: str, moved: bo
     start = transcript.start_of(first)
     if not (transcript.starts_sentence(first) and transcript.text[start : start + 1].isupper()):
         return head + rest
-    if moved and len(transcript.text) - len(rest) == start < len(head) and not transcript.text.isupper():
+    if moved and len(transcript.text) - len(rest) == start < len(head) and not transcript.in_capitals:
         rest = re.sub(r"^\w+", lambda word: _lowered(word[0]), rest)
     kept = transcript.end_before(first)
     text = head + rest

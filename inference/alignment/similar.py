@@ -1,8 +1,8 @@
-"""English words that sound the same as a word, or one sound away. The first call indexes the dictionary."""
+"""English words that sound the same as a word, or one sound away."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from inference.alignment import english, lexicon
 from inference.alignment.english_numbers import number_readings
@@ -13,6 +13,7 @@ from inference.result import Language
 NUMERALS = (*map(str, range(101)), "1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 21)))
 
 
+@lru_cache(maxsize=1024)
 def spellings(word: str) -> tuple[str, ...]:
     """In lower case: the word, its digits, then its homophones, among them letters and many of CMUdict's names."""
     parts = _parts(word)
@@ -36,7 +37,7 @@ def _forms(parts: tuple[str, ...]) -> set[Phonemes]:
 
 
 def _sounding(forms: set[Phonemes]) -> set[str]:
-    candidates = {word for form in forms for word in lexicon.words_like(form)}
+    candidates = lexicon.words_like(forms)
     return {word for word in candidates if re.fullmatch(r"[a-z]+('[a-z]+)?", word) and _forms((word,)) & forms}
 
 
