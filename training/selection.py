@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.special import softmax
+from sklearn import config_context
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -103,7 +104,9 @@ def _trials(rows: Sequence[Row], levels: Levels, split: Split, seed: int) -> lis
 
 
 def _fit(name: str, matrix: Values, levels: Levels, split: Split, seed: int) -> Any:
-    return CANDIDATES[name](seed).fit(_as_deployed(matrix[split.train]), levels[split.train])
+    # Checking the same arguments again for every tree takes longer than growing it on a few hundred takes.
+    with config_context(skip_parameter_validation=True):
+        return CANDIDATES[name](seed).fit(_as_deployed(matrix[split.train]), levels[split.train])
 
 
 def _raw_probabilities(estimator: Any, matrix: Values, classes: int) -> Values:

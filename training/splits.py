@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from inference.errors import GaeulError
+from inference.spelling import letters
 from training.corpora import Row
 
 
@@ -22,10 +23,6 @@ def hold_out(rows: Sequence[Row], speakers: Iterable[str]) -> Split:
     return Split(train, [index for index, row in enumerate(rows) if row.speaker in held], [])
 
 
-def leave_one_speaker_out(rows: Sequence[Row]) -> list[Split]:
-    return [hold_out(rows, [speaker]) for speaker in sorted(_speakers_dealt(rows, 0))]
-
-
 def grouped_folds(rows: Sequence[Row], folds: int, seed: int = 0) -> list[Split]:
     """Each speaker is tested once, and each level's speakers are spread evenly. No more folds than speakers."""
     speakers = _speakers_dealt(rows, seed)
@@ -37,10 +34,10 @@ def new_speakers_and_prompts(
 ) -> Split:
     """Test these speakers on a share of their prompts that nobody reads in training."""
     split = hold_out(rows, speakers)
-    prompts = sorted({prompt_key(rows[index].prompt) for index in split.test})
+    prompts = sorted({letters(rows[index].prompt) for index in split.test})
     held = set(Random(seed).sample(prompts, round(len(prompts) * prompt_share)))
-    train = [index for index in split.train if prompt_key(rows[index].prompt) not in held]
-    return Split(train, [index for index in split.test if prompt_key(rows[index].prompt) in held], [])
+    train = [index for index in split.train if letters(rows[index].prompt) not in held]
+    return Split(train, [index for index in split.test if letters(rows[index].prompt) in held], [])
 
 
 def paper_split(rows: Sequence[Row], seed: int = 0) -> Split:
@@ -54,11 +51,6 @@ def paper_split(rows: Sequence[Row], seed: int = 0) -> Split:
         validation += places[tenth : 2 * tenth]
         train += places[2 * tenth :]
     return Split(sorted(train), sorted(test), sorted(validation))
-
-
-def prompt_key(prompt: str) -> str:
-    """The same for prompts that differ only in case, spacing or punctuation."""
-    return "".join(filter(str.isalnum, prompt.casefold()))
 
 
 def _speakers_dealt(rows: Sequence[Row], seed: int) -> list[str]:

@@ -3,23 +3,25 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
 
 from inference import __version__
-from inference.alignment.align import align
+from inference.alignment.align import Alignment, align
 from inference.assessor import Assessor
 from inference.audio.recording import Recording
 from inference.bundles.bundle import digest, open_bundle
 from inference.errors import GaeulError
+from inference.features.measured import Measured
 from inference.features.norms import Norms
 from inference.features.pauses import place_pauses
-from inference.features.take import measure_take
-from inference.protocol import Prompt
-from inference.result import Status, Take
+from inference.features.segments import find_segments
+from inference.features.take import timing_features
+from inference.result import Language, Status, Take
 from training.corpora import Row
+from training.corpora.rows import as_prompt
 from training.progress import progress
 
 
@@ -68,9 +70,14 @@ def with_norms(take: Take, norms: Norms) -> Take:
     """Measure a take's timing against other norms, such as those of one fold. No network runs."""
     if take.status is not Status.SCORED:
         return take
-    prompt = Prompt(take.prompt, norms.language)
-    alignment = align(prompt, take.transcript)
+    alignment = _aligned(take.prompt, norms.language, take.transcript)
     pauses = place_pauses(take.pauses, take.words, alignment, norms)
-    measured = measure_take(prompt, take.words, pauses, alignment, norms, None)
-    changed = {name: value for name, value in measured.values.items() if value is not None}
-    return replace(take, pauses=pauses, features={**take.features, **changed})
+    segments = find_segments(take.words, pauses, alignment)
+    timing = timing_features(take.words, pauses, alignment, norms, segments) if segments and alignment.units else {}
+    return replace(take, pauses=pauses, features={**take.features, **Measured.of(timing).values})
+
+
+@lru_cache(maxsize=16_384)
+def _aligned(prompt: str, language: Language, transcript: str) -> Alignment:
+    """Cached, since every fold measures the same takes."""
+    return align(as_prompt(prompt, language), transcript)

@@ -7,7 +7,7 @@ from clinic.practice.diary import Diary
 from clinic.practice.sounds import SoundProgress, sound_progress
 from clinic.records.model import TaskKind, Visit
 from clinic.records.store import Store
-from clinic.spelling import letters
+from inference.spelling import letters
 
 
 @dataclass(frozen=True)

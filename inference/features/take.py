@@ -33,22 +33,22 @@ def measure_take(
         "unit_count": alignment.unit_count,
     }
     if segments:
-        found |= _timing(prompt, words, pauses, alignment, norms, segments)
+        found |= timing_features(words, pauses, alignment, norms, segments)
     return Measured.of({name: found.get(name, Missing.NO_WORDS) for name in TAKE_FEATURES})
 
 
-def _timing(
-    prompt: Prompt,
+def timing_features(
     words: Sequence[Word],
     pauses: Sequence[Pause],
     alignment: Alignment,
     norms: Norms,
     segments: Sequence[Segment],
 ) -> dict[str, Value]:
+    """All that depend on the norms. ``segments`` is not empty."""
     healthy_s = norms.word_durations_s(alignment)
     durations_s = [segment.duration_s for segment in segments]
     speaking_s, pause_sum_s = sum(durations_s), sum(pause.duration_s for pause in pauses)
-    expected = expected_sequence(list(healthy_s), norms.expected_pauses(prompt))
+    expected = expected_sequence(list(healthy_s), norms.expected_pauses(alignment.prompt))
     allowed_s = [norms.expected_pause_s if pause.place == PausePlace.EXPECTED else 0.0 for pause in pauses]
     excess_s = sum(max(pause.duration_s - each, 0) for pause, each in zip(pauses, allowed_s, strict=True))
     return {

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from inference.errors import GaeulError
 from inference.protocol import load_protocol
 from inference.result import Language
+from inference.spelling import letters
 from tests.support.sites import write_wav
 from tests.support.sounds import hiss
 from training.corpora import Row, read_corpus
 from training.corpora.scales import TORGO
-from training.splits import grouped_folds, leave_one_speaker_out, new_speakers_and_prompts, paper_split, prompt_key
+from training.splits import grouped_folds, new_speakers_and_prompts, paper_split
 
 AUTUMN = [prompt.text for prompt in load_protocol("autumn").prompts]
 
@@ -149,7 +150,7 @@ def test_folds_test_each_speaker_once_and_spread_each_level(levels, count, seed)
     rows = rows_of(levels, 2)
     folds = grouped_folds(rows, count, seed)
     assert folds == grouped_folds(rows, count, seed)
-    for splits in (folds, leave_one_speaker_out(rows)):
+    for splits in (folds, grouped_folds(rows, len(levels))):
         assert sorted(place for split in splits for place in split.test) == list(range(len(rows)))
         for split in splits:
             assert not {rows[at].speaker for at in split.train} & {rows[at].speaker for at in split.test}
@@ -162,7 +163,7 @@ def test_speakers_and_prompts_are_both_new():
     rows = rows_of([0, 0, 1, 1])
     split = new_speakers_and_prompts(rows, ["P0", "P3"])
     assert (len(split.train), len(split.test)) == (14, 6)
-    for key in (lambda row: row.speaker, lambda row: prompt_key(row.prompt)):
+    for key in (lambda row: row.speaker, lambda row: letters(row.prompt)):
         assert not {key(rows[at]) for at in split.train} & {key(rows[at]) for at in split.test}
 
 

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from inference.errors import GaeulError
+from inference.features.norms import default_norms
 from inference.grading.grade import Scored, grade, load_scorer
 from inference.grading.grader import read_grader
-from inference.result import Status
+from inference.protocol import load_protocol
+from inference.result import PausePlace, Status
 from inference.runtime import Network
 from tests.support.rated import PROMPTS, reading, row, site
+from tests.support.readings import take_of, timed
 from training import selection
 from training.classifier_graph import classifier_graph
 from training.corpora.scales import TORGO
@@ -20,6 +23,7 @@ from training.grading.checks import fold_suspicions
 from training.selection import CANDIDATES, Classifier, select_classifier
 from training.site_grader import fit_site_grader
 from training.splits import grouped_folds, hold_out
+from training.takes import with_norms
 
 
 @pytest.fixture(autouse=True)
@@ -112,3 +116,11 @@ def test_no_grader_comes_of_too_few_speakers_or_of_features_that_tell_nothing():
         fit_site_grader(*site((0, 1, 1)), "digest")
     with pytest.raises(GaeulError, match="grader_no_signal"):
         fit_site_grader(*site((0, 0, 1, 1)), "digest", features=["wer"], folds=2)
+
+
+def test_a_fold_measures_a_built_in_sentence_as_the_application_does():
+    prompt = load_protocol("autumn").prompts[0]
+    take = take_of(prompt, *timed(("우리나라의", 0.6), ("가을은", 0.4), 0.5, ("참", 0.2), ("아름답다", 0.6)))
+    assert not take.marks
+    assert take.pauses[0].place is PausePlace.EXPECTED
+    assert with_norms(take, default_norms(prompt.language)) == take

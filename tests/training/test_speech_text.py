@@ -14,6 +14,7 @@ from inference.errors import GaeulError
 from inference.protocol import Prompt, Protocol, uaspeech_words
 from inference.result import Evidence, Language, Status, Take
 from inference.speech_text import MOST_COLUMNS, SpeechText
+from inference.spelling import letters
 from tests.support.sites import write_wav
 from tests.support.sounds import PRIMER_PROMPT, at, hiss, joined, primer
 from training.commands import main
@@ -28,7 +29,7 @@ from training.speech_text.rooms import Rooms
 from training.speech_text.settings import DETECT, read_split_file, severity_split, unseen_words
 from training.speech_text.study import Design, Setting, run_study
 from training.speech_text.words import Word, read_words
-from training.splits import grouped_folds, prompt_key
+from training.splits import grouped_folds
 
 SPEAKERS = {"CF02": 0, "CM01": 0, "F05": 1, "M08": 1, "F03": 4, "M01": 4}
 CODES = "B1_D1", "B2_C1", "B3_LA", "B1_CW1", "B1_UW1", "B1_UW2", "B2_UW1", "B2_UW2", "B3_UW1", "B3_UW2"
@@ -119,7 +120,7 @@ def test_uaspeech_is_split_as_in_the_paper():
     rows = uaspeech_rows()
     unseen = unseen_words(rows, 0)
     assert len(unseen) == 100
-    assert unseen <= {prompt_key(word.text) for word in uaspeech_words() if word.group == "uncommon"}
+    assert unseen <= {letters(word.text) for word in uaspeech_words() if word.group == "uncommon"}
     assert unseen == unseen_words(rows[::-1], 0) != unseen_words(rows, 1)
     patients = [row for row in rows if row.level]
     split = severity_split(patients, 0)

@@ -10,8 +10,8 @@ import numpy as np
 from inference.audio.frames import HOP, analyse
 from inference.audio.recording import RATE_HZ, Samples
 from inference.result import Language, Span, Word
+from inference.spelling import letters
 from inference.voice.nuclei import find_nuclei
-from training.splits import prompt_key
 from training.tuning.examples import Example, Piece
 from training.tuning.splicing import Fault, Splicer, places_for
 
@@ -65,9 +65,9 @@ def plant(
         return _mute(example, kind, right, random)
     fault = {Plant.CUT: Fault.SKIPPED, Plant.PAUSED: Fault.PAUSED}.get(kind, Fault.REPEATED)
     size = random.choice(RESTART_WORDS) if kind is Plant.RESTARTED else 1
-    resaid = {prompt_key(other.text): other.sound for other in others}
+    resaid = {letters(other.text): other.sound for other in others}
     places = [at for at in places_for(example, fault) if sum(right[at : at + size]) == size]
-    places = [at for at in places if kind is not Plant.RESAID or prompt_key(example.pieces[at].text) in resaid]
+    places = [at for at in places if kind is not Plant.RESAID or letters(example.pieces[at].text) in resaid]
     if not places:
         return None
     at = random.choice(places)
@@ -77,7 +77,7 @@ def plant(
     # The splicer fills gaps from the lead, which may hold a breath.
     quiet = replace(example, lead=_room(example.samples, len(example.lead) + ROOM_FRAMES * HOP), pieces=joined)
     if kind in (Plant.VARIED, Plant.RESTARTED, Plant.RESAID):
-        other = resaid[prompt_key(last.text)] if kind is Plant.RESAID else _varied(sound, random)
+        other = resaid[letters(last.text)] if kind is Plant.RESAID else _varied(sound, random)
         other = other * (random.uniform(*OTHER_LEVEL) * float(sound.std()) / max(float(other.std()), 1e-6))
         quiet = replace(quiet, pieces=(*joined[:at], replace(last, sound=other), *joined[at + 1 :]))
     spliced = Splicer([]).plant(quiet, fault, at, random)

@@ -8,9 +8,10 @@ from random import Random
 
 from inference.errors import GaeulError
 from inference.protocol import WordGroup
+from inference.spelling import letters
 from training.corpora import Row
 from training.corpora.scales import DETECTION
-from training.splits import Split, hold_out, prompt_key
+from training.splits import Split, hold_out
 
 UNSEEN_WORDS = 100
 ALL_WORDS = 455
@@ -39,7 +40,7 @@ def unseen_words(rows: Sequence[Row], seed: int) -> frozenset[str]:
     """Keys of the words that no network trains on: 100 of UA-Speech's uncommon ones, or as large a share of others'."""
     uncommon = [row for row in rows if row.columns.get("group") == WordGroup.UNCOMMON]
     # A few words have two codes. They are held out by spelling, so that neither is trained on.
-    words = sorted({prompt_key(row.prompt) for row in uncommon or rows})
+    words = sorted({letters(row.prompt) for row in uncommon or rows})
     count = min(len(words) // 2, UNSEEN_WORDS) if uncommon else round(len(words) * UNSEEN_WORDS / ALL_WORDS)
     return frozenset(Random(seed).sample(words, max(count, 1)))
 

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from inference.spelling import letters
 from training.corpora import Row
 from training.metrics import Confusion
 from training.progress import progress
 from training.speech_text.fitting import Trainer, predict
 from training.speech_text.settings import Task
 from training.speech_text.words import Word
-from training.splits import Split, prompt_key
+from training.splits import Split
 
 MODALITIES = {"Speech only": False, "Speech and text": True}
 
@@ -46,7 +47,7 @@ class Design:
     folds: Sequence[Split]  # by speaker
 
     def is_seen(self, word: Word) -> bool:
-        return prompt_key(word.row.prompt) not in self.unseen
+        return letters(word.row.prompt) not in self.unseen
 
     def training_words(self, places: Sequence[int]) -> list[Word]:
         return [self.words[place] for place in places if self.is_seen(self.words[place])]

@@ -15,11 +15,11 @@ from inference.protocol import Prompt
 from inference.recogniser.transcription import transcribe
 from inference.recogniser.whisper import Whisper
 from inference.result import MarkKind, Span
+from inference.spelling import letters
 from training.corpora import Row
 from training.loading import readable
 from training.markdown import table
 from training.progress import progress
-from training.splits import prompt_key
 from training.tuning.examples import Example
 from training.tuning.labels import label, parse
 from training.tuning.splicing import Fault, Splicer, places_for
@@ -81,7 +81,7 @@ def compare(stock: Whisper, tuned: Whisper, rows: Sequence[Row], seed: int = 0) 
 
 def character_errors(alignment: Alignment) -> tuple[int, int]:
     """Edits and length in letters or syllables, with numbers spelled out and spacing and punctuation ignored."""
-    expected, heard = prompt_key("".join(unit.text for unit in alignment.units)), prompt_key("".join(alignment.heard))
+    expected, heard = letters("".join(unit.text for unit in alignment.units)), letters("".join(alignment.heard))
     return Levenshtein.distance(expected, heard), len(expected)
 
 

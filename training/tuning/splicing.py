@@ -15,7 +15,7 @@ import numpy as np
 from inference.audio.frames import HOP
 from inference.audio.recording import RATE_HZ, Samples
 from inference.audio.speech import SHORTEST_PAUSE_FRAMES
-from training.splits import prompt_key
+from inference.spelling import letters
 from training.tuning.examples import Example, Piece
 
 SHORTEST_WORD_S = 0.2  # the edges of a shorter word are too uncertain to cut at
@@ -59,7 +59,7 @@ class Splicer:
             pieces.insert(at, Piece(_bare(piece.text), piece.sound, gap, len(gap) >= SHORTEST_PAUSE_FRAMES * HOP))
         else:
             spoken = self._spoken[example.speaker, example.language]
-            others = [other for other in spoken if prompt_key(other.text) != prompt_key(piece.text)]
+            others = [other for other in spoken if letters(other.text) != letters(piece.text)]
             if not others:
                 return None
             other = random.choice(others)
