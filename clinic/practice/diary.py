@@ -72,8 +72,11 @@ class Diary:
 
     def attempts(self, text: str | None = None) -> list[Attempt]:
         """Oldest first."""
-        query = "SELECT body FROM attempts WHERE patient = ?1 AND (?2 IS NULL OR text = ?2)"
-        found = self._database.load(Attempt, query, self.patient_key, text)
+        query = "SELECT body FROM attempts WHERE patient = ?"
+        if text is None:
+            found = self._database.load(Attempt, query, self.patient_key)
+        else:
+            found = self._database.load(Attempt, f"{query} AND text = ?", self.patient_key, text)
         return sorted(found, key=lambda attempt: (attempt.made_at, attempt.key))
 
     def visit_readings(self) -> list[Attempt]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from clinic.practice.model import LEVELS, Attempt, Collection, Item, Plan
 from clinic.practice.outcome import Outcome, outcome
@@ -49,7 +50,7 @@ def next_round(plan: Plan, attempts: Sequence[Attempt], readings: Sequence[Attem
         item = max(new, key=lambda item: (-used[item.collection], _need(item, weights), item.level))
         new.remove(item)
         if _choose(chosen, item, plan.round_size):
-            weights |= {sound: weights[sound] * VARIETY for sound in _drilled(item) & weights.keys()}
+            weights |= {sound: weights[sound] * VARIETY for sound in _drilled(item) if sound in weights}
     for item in due + sorted(seen, key=lambda item: cards[item.prompt.text].seen_at):
         _choose(chosen, item, plan.round_size)
     return sorted(chosen, key=lambda item: list(Collection).index(item.collection))
@@ -97,10 +98,11 @@ def _choose(chosen: list[Item], item: Item, most: int) -> bool:
     return fits
 
 
-def _drilled(item: Item) -> set[str]:
+@lru_cache(maxsize=4096)
+def _drilled(item: Item) -> frozenset[str]:
     """A pair drills the sound in which its words differ."""
     language = item.prompt.language
-    return set(Counter(sounds_in(item.prompt.text, language)) - Counter(sounds_in(item.partner, language)))
+    return frozenset(Counter(sounds_in(item.prompt.text, language)) - Counter(sounds_in(item.partner, language)))
 
 
 def _need(item: Item, weights: Mapping[str, float]) -> float:

@@ -90,7 +90,7 @@ class Visit:
     consent_recording: bool = False
     consent_training: bool = False
     conditions: tuple[Condition, ...] = ()
-    microphone: str = ""  # "" where the sound came from files
+    microphone: str = ""  # the one last used, "" if none was
     skips: tuple[Skip, ...] = ()
     rating: Rating | None = None
     notes: str = ""
@@ -118,6 +118,7 @@ class StoredTake:
     repeated: bool = False  # said after the examiner, not read
     in_passage: bool = False  # its audio holds all the prompts of the task
     interrupted: bool = False  # cut short: kept, but never scored
+    from_file: bool = False  # so the visit's microphone says nothing about it
     result: Take | None = None
     bundle: str = ""
     correction: Correction | None = None

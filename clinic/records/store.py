@@ -1,7 +1,7 @@
 """Read and write patients, visits, takes and results. ``clinic.records.vault`` opens a store."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -112,21 +112,44 @@ class Store:
     # Takes
 
     def add_take(
-        self, visit_key: str, step: Step, audio: Audio, *, repeated: bool = False, interrupted: bool = False
+        self,
+        visit_key: str,
+        step: Step,
+        audio: Audio,
+        *,
+        repeated: bool = False,
+        interrupted: bool = False,
+        from_file: bool = False,
     ) -> StoredTake:
         """Store a take, not yet analysed. A complete one supersedes the step's skip and earlier takes, which stay."""
         with self.database.transaction():
-            audio_key = self._add_audio(visit_key, audio)
-            take = StoredTake(visit_key, step, audio_key, repeated=repeated, interrupted=interrupted)
+            audio_key = self._add_audio(self.visit(visit_key), audio)
+            take = StoredTake(
+                visit_key, step, audio_key, repeated=repeated, interrupted=interrupted, from_file=from_file
+            )
             self._add_takes(visit_key, [take])
         return take
 
-    def add_passage(self, visit_key: str, task: int, audio: Audio) -> list[StoredTake]:
-        """Store one recording of a task's whole text, as a take for each of its prompts."""
+    def add_files(self, visit_key: str, task: int, recordings: Iterable[Audio]) -> list[StoredTake]:
+        """Store a recording for each prompt of a task, all or nothing. Only one need be in memory at a time."""
         with self.database.transaction():
-            audio_key = self._add_audio(visit_key, audio)
-            prompts = range(len(self.visit(visit_key).tasks[task].protocol.prompts))
-            takes = [StoredTake(visit_key, Step(task, prompt), audio_key, in_passage=True) for prompt in prompts]
+            visit = self.visit(visit_key)
+            takes = [
+                StoredTake(visit_key, Step(task, prompt), self._add_audio(visit, audio), from_file=True)
+                for prompt, audio in enumerate(recordings)
+            ]
+            self._add_takes(visit_key, takes)
+        return takes
+
+    def add_passage(self, visit_key: str, task: int, audio: Audio) -> list[StoredTake]:
+        """Store one file of a task's whole text, as a take for each of its prompts."""
+        with self.database.transaction():
+            visit = self.visit(visit_key)
+            audio_key = self._add_audio(visit, audio)
+            takes = [
+                StoredTake(visit_key, Step(task, prompt), audio_key, in_passage=True, from_file=True)
+                for prompt in range(len(visit.tasks[task].protocol.prompts))
+            ]
             self._add_takes(visit_key, takes)
         return takes
 
@@ -218,11 +241,11 @@ class Store:
             raise GaeulError("patient_exists", id=patient.id)
         return patient
 
-    def _add_audio(self, visit_key: str, audio: Audio) -> str:
-        if not self.visit(visit_key).consent_recording:
+    def _add_audio(self, visit: Visit, audio: Audio) -> str:
+        if not visit.consent_recording:
             raise GaeulError("consent_missing")
         key = new_key()
-        self.database.run("INSERT INTO audio VALUES (?, ?, ?, ?, ?)", key, visit_key, audio.rate_hz, *audio.pack())
+        self.database.run("INSERT INTO audio VALUES (?, ?, ?, ?, ?)", key, visit.key, audio.rate_hz, *audio.pack())
         return key
 
     def _add_takes(self, visit_key: str, takes: Sequence[StoredTake]) -> None:

@@ -84,6 +84,8 @@ def task_outcome(language: Language, section: Section) -> Iterator[str]:
         yield say(language, "report.not_reached", count=left, total=state.total)
     if state.repeated:
         yield say(language, "report.repeated", count=state.repeated)
+    if state.from_files:
+        yield say(language, "report.from_files", count=state.from_files)
     if corrected := sum(take.correction is not None for take in section.stored):
         yield say(language, "report.corrected", count=corrected)
 

@@ -1,7 +1,7 @@
 """What a report holds, gathered from a bare assessment or from a stored visit. It is plain data in no language."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from clinic.practice.history import practised_prompts
@@ -26,6 +26,10 @@ class Section:
     @property
     def is_reading(self) -> bool:
         return self.state.task.kind is TaskKind.READING
+
+    @property
+    def unanalysed(self) -> bool:
+        return bool(self.state.done) and self.assessment is None
 
 
 @dataclass(frozen=True)
@@ -60,22 +64,31 @@ def assessment_report(assessment: Assessment, unrecorded: int = 0) -> Report:
     return Report((Section(state, assessment),), now(), patient_id=assessment.speaker or "")
 
 
+def visit_sections(store: Store, visit_key: str) -> list[Section]:
+    """Each task as it stands, without what practice and other visits add."""
+    with store.database.held():
+        states, assessments = task_states(store, visit_key), store.assessments(visit_key)
+        takes = [take for take in store.counted_takes(visit_key) if take.current]
+    return [
+        Section(state, assessments.get(index), tuple(take for take in takes if take.step.task == index))
+        for index, state in enumerate(states)
+    ]
+
+
 def visit_report(store: Store, visit_key: str) -> Report:
     """Later visits are left out, so a report reads the same whenever it is printed."""
-    with store.database.held():
-        visit = store.visit(visit_key)
-        patient, assessments = store.patient(visit.patient_key), store.assessments(visit_key)
-        practised, all_trends = set(practised_prompts(store, visit)), trends(store, patient.key)
-        sections = tuple(
-            Section(
-                state,
-                assessments.get(index),
-                stored=tuple(take for take in store.counted_takes(visit_key, index) if take.current),
-                practised=sum(prompt.text in practised for prompt in state.task.protocol.prompts),
-                history=_history(all_trends, state.task, visit),
-            )
-            for index, state in enumerate(task_states(store, visit_key))
+    visit = store.visit(visit_key)
+    patient = store.patient(visit.patient_key)
+    practised, all_trends = set(practised_prompts(store, visit)), trends(store, patient.key)
+    sections = tuple(
+        replace(
+            section,
+            practised=sum(prompt.text in practised for prompt in section.state.task.protocol.prompts),
+            history=_history(all_trends, section.state.task, visit),
         )
+        for section in visit_sections(store, visit_key)
+    )
+    only_files = all(section.state.from_files == section.state.done for section in sections)
     return Report(
         sections,
         visit.started_at,
@@ -87,7 +100,7 @@ def visit_report(store: Store, visit_key: str) -> Report:
         days_since_onset=visit.days_since_onset,
         # A visit made by filing recordings has no examiner, and nobody asked about conditions.
         conditions=visit.conditions if visit.conditions or visit.examiner or visit.microphone else None,
-        microphone=visit.microphone,
+        microphone="" if only_files else visit.microphone,
         rating=visit.rating,
         impression=visit.notes,
     )

@@ -1,5 +1,6 @@
 """The prompt and the transcript as Qt rich text. Each mark has a shape of its own, so colour is never needed."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
@@ -17,6 +18,8 @@ STYLES: Mapping[str, str] = {
 }
 BRACKETS: Mapping[str, tuple[str, str]] = {MarkKind.INSERTED: ("[+", "]"), UNSURE: ("", "<small>(?)</small>")}
 PAUSE_SIGN = "▼"
+MARKED_WORD = re.compile(r"(?:<span .*?</span>|[^ <])+")
+WORDS_A_PARAGRAPH = 70
 
 
 def marked_prompt(language: Language, take: Take, *, added: bool = False) -> str:
@@ -42,6 +45,12 @@ def marked_transcript(take: Take) -> str:
         if mark.kind == MarkKind.INSERTED and mark.in_transcript[0] == mark.in_transcript[1]
     ]
     return _with_signs(take.transcript, kinds, signs)
+
+
+def in_paragraphs(marked: str) -> list[str]:
+    """Cut marked text between words. Qt lays a paragraph out in one go, and nothing else can run meanwhile."""
+    words = MARKED_WORD.findall(marked)
+    return [" ".join(words[start : start + WORDS_A_PARAGRAPH]) for start in range(0, len(words), WORDS_A_PARAGRAPH)]
 
 
 def legend(language: Language) -> str:

@@ -1,13 +1,15 @@
 """A report's prompts beside what was heard."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import zip_longest
 
 from clinic.records.model import StoredTake
 from clinic.reports import sentences
 from clinic.reports.blocks import Block, image, in_groups, paragraph, rich, row, table
 from clinic.reports.charts import attention_chart
 from clinic.reports.content import Section
-from clinic.reports.marking import legend, marked_prompt, marked_transcript
+from clinic.reports.marking import in_paragraphs, legend, marked_prompt, marked_transcript
 from clinic.visits.plan import task_title
 from clinic.wording import say
 from inference.result import Language, Status, Take
@@ -23,25 +25,33 @@ def transcript_blocks(language: Language, section: Section) -> Iterator[Block]:
     lead = paragraph(f"{say(language, 'report.transcripts')}: {task_title(language, section.state.task)}", "heading")
     lead += rich(legend(language), "label")
     stored = section.stored or (None,) * len(takes)
-    rows = [_cells(language, index, *pair) for index, pair in enumerate(zip(takes, stored, strict=True))]
+    rows = [
+        cells for index, pair in enumerate(zip(takes, stored, strict=True)) for cells in _rows(language, index, *pair)
+    ]
     names = ["", say(language, "report.prompt"), say(language, "report.heard")]
-    if any(" " in take.prompt for take in takes):
+    if len(rows) > len(takes) or any(" " in take.prompt for take in takes):
         yield from table(lead, names, rows, [5, 46, 49])
     else:  # single words go two to a line
         yield from table(lead, names * 2, in_groups([cell for cells in rows for cell in cells], 6), [5, 18, 27] * 2)
     yield from _attention(language, takes)
 
 
-def _cells(language: Language, index: int, take: Take, stored: StoredTake | None) -> list[str]:
+def _rows(language: Language, index: int, take: Take, stored: StoredTake | None) -> list[Sequence[str]]:
+    """One, unless the take is so long that it goes on in more."""
     number = paragraph(str((stored.step.prompt if stored else index) + 1), "label")
+    prompt = [rich(part, "speech") for part in in_paragraphs(marked_prompt(language, take))]
     if take.status is Status.SCORED:
-        heard = rich(marked_transcript(take), "speech")
+        heard = [rich(part, "speech") for part in in_paragraphs(marked_transcript(take))]
     else:
-        heard = paragraph(say(language, "report.not_scored", reason=sentences.status_name(language, take.status)))
-    remarks = [sentences.mark_sentence(language, mark) for mark in take.marks if mark.sounds]
-    notes = ["; ".join(remarks), *(_handling(language, stored) if stored else ())]
-    heard += "".join(paragraph(note, "small") for note in notes if note)
-    return [number, rich(marked_prompt(language, take), "speech"), heard]
+        heard = [paragraph(say(language, "report.not_scored", reason=sentences.status_name(language, take.status)))]
+    remarks = "; ".join(sentences.mark_sentence(language, mark) for mark in take.marks if mark.sounds)
+    notes = [in_paragraphs(escape(note)) for note in (remarks, *(_handling(language, stored) if stored else ()))]
+    heard = heard or [""]
+    for note in filter(None, notes):
+        first, *rest = (rich(part, "small") for part in note)
+        heard[-1] += first
+        heard += rest
+    return list(zip_longest([number], prompt, heard, fillvalue=""))
 
 
 def _handling(language: Language, stored: StoredTake) -> Iterator[str]:

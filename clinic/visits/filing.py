@@ -1,17 +1,29 @@
-"""File an assessment of existing recordings as a visit."""
+"""File existing recordings: as the takes of a task, or with their assessment as a visit."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from clinic.records.audio import Audio
-from clinic.records.model import Patient, Step, Task, TaskKind, Visit
+from clinic.records.model import Patient, Task, TaskKind, Visit
 from clinic.records.store import Store
+from clinic.takes import pair_files
 from inference.audio.files import read_original
 from inference.audio.recording import RATE_HZ
 from inference.protocol import Prompt, Protocol
 from inference.result import Assessment, Status, Take
+
+
+def file_recordings(store: Store, visit: Visit, task: int, paths: Sequence[Path]) -> None:
+    """One file for each prompt, or one for a whole passage. If any cannot be read, none is stored."""
+    readings = pair_files(paths, visit.tasks[task].protocol)
+    recordings = (Audio(*read_original(reading.path)) for reading in readings)
+    if len(readings[0].prompts) > 1:
+        store.add_passage(visit.key, task, next(recordings))
+    else:
+        store.add_files(visit.key, task, recordings)
 
 
 def file_assessment(store: Store, patient_id: str, assessment: Assessment, protocol: Protocol) -> Visit:
@@ -32,7 +44,7 @@ def file_assessment(store: Store, patient_id: str, assessment: Assessment, proto
         if protocol.passage and len(takes) > 1 and len({take.path for take in takes}) == 1:
             stored = store.add_passage(visit.key, 0, _original(takes[0]))
         else:
-            stored = [store.add_take(visit.key, Step(0, index), _original(take)) for index, take in enumerate(takes)]
+            stored = store.add_files(visit.key, 0, map(_original, takes))
         for place, take in zip(stored, takes, strict=True):
             store.save_result(place.key, take, assessment.bundle)
         store.save_conclusion(visit.key, 0, assessment)

@@ -23,6 +23,7 @@ class TaskState:
     done: int
     repeated: int  # of those done, how many were said after the examiner
     skipped: tuple[Skip, ...]
+    from_files: int = 0  # of those done
 
 
 def available_tasks(store: Store, language: Language) -> list[Task]:
@@ -100,6 +101,7 @@ def task_states(store: Store, visit_key: str) -> list[TaskState]:
             done=sum(take.step.task == index for take in takes),
             repeated=sum(take.step.task == index and take.repeated for take in takes),
             skipped=tuple(skip for skip in visit.skips if skip.step.task == index),
+            from_files=sum(take.step.task == index and take.from_file for take in takes),
         )
         for index, task in enumerate(visit.tasks)
     ]

@@ -1,6 +1,6 @@
 """A patient's measures over visits, and two visits side by side."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +12,7 @@ from clinic.records.model import StoredTake, Task, Visit
 from clinic.records.store import Store
 from inference.grading.grader import Material
 from inference.protocol import Protocol
-from inference.result import Assessment, Status
+from inference.result import Status
 
 SCORE = "score"  # the grade's continuous score, charted like a measure
 
@@ -58,58 +58,58 @@ class Comparison:
     before: Visit
     after: Visit
     changes: tuple[Change, ...]  # for the tasks that both visits did
-    pairs: tuple[tuple[StoredTake, StoredTake], ...]  # the same prompt in each, to play
+    pairs: tuple[tuple[StoredTake, StoredTake], ...]  # the same prompt of those tasks in each, to play
     microphone_changed: bool
     bundle_changed: bool
     partial: bool  # as for a point, in a task that both did
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    """One task of one visit."""
+
+    values: Mapping[str, float | None]
+    bundle: str
+    microphones: frozenset[str]  # "" stands for files
+    partial: bool
+    takes: Mapping[int, StoredTake]  # by prompt
+
+
 def trends(store: Store, patient_key: str) -> list[Trend]:
-    series: dict[tuple[Task, str], list[Point]] = {}
-    bundles: dict[tuple[Task, str], str] = {}
+    series: dict[Task, dict[str, list[Point]]] = defaultdict(lambda: defaultdict(list))
+    latest: dict[Task, dict[str, _Outcome]] = defaultdict(dict)
     for visit in store.visits(patient_key):
-        partial = _partial_tasks(store, visit)
-        for index, conclusion in store.conclusions(visit.key).items():
-            task = visit.tasks[index]
-            for measure, value in _values(conclusion).items():
-                if value is None:
-                    continue
-                points = series.setdefault((task, measure), [])
-                microphone_changed = bool(points) and points[-1].visit.microphone != visit.microphone
-                bundle_changed = bool(points) and bundles[task, measure] != conclusion.bundle
-                points.append(Point(visit, value, microphone_changed, bundle_changed, task in partial))
-                bundles[task, measure] = conclusion.bundle
+        for task, outcome in _outcomes(store, visit).items():
+            points, earlier = series[task], latest[task]
+            for measure, value in outcome.values.items():
+                if value is not None:
+                    last, earlier[measure] = earlier.get(measure, outcome), outcome
+                    changed = last.microphones != outcome.microphones, last.bundle != outcome.bundle
+                    points[measure].append(Point(visit, value, *changed, outcome.partial))
     return [
         Trend(task, measure, tuple(points), repeatability(task.protocol).get(measure))
-        for (task, measure), points in series.items()
+        for task, measures in series.items()
+        for measure, points in measures.items()
     ]
 
 
 def compare_visits(store: Store, before_key: str, after_key: str) -> Comparison:
     before, after = store.visit(before_key), store.visit(after_key)
-    earlier = {before.tasks[index]: conclusion for index, conclusion in store.conclusions(before_key).items()}
-    changes, bundle_changed = [], False
-    for index, conclusion in store.conclusions(after_key).items():
-        task = after.tasks[index]
-        if task in earlier:
-            old, new, bands = _values(earlier[task]), _values(conclusion), repeatability(task.protocol)
-            changes += [Change(task, name, old.get(name), new.get(name), bands.get(name)) for name in new | old]
-            bundle_changed |= earlier[task].bundle != conclusion.bundle
-    heard = {(before.tasks[take.step.task], take.step.prompt): take for take in store.counted_takes(before_key)}
-    pairs = tuple(
-        (heard[place], take)
-        for take in store.counted_takes(after_key)
-        if (place := (after.tasks[take.step.task], take.step.prompt)) in heard
+    earlier = _outcomes(store, before)
+    shared = [(task, earlier[task], new) for task, new in _outcomes(store, after).items() if task in earlier]
+    changes = (
+        Change(task, name, old.values.get(name), new.values.get(name), repeatability(task.protocol).get(name))
+        for task, old, new in shared
+        for name in {**new.values, **old.values}
     )
-    partial = _partial_tasks(store, before) | _partial_tasks(store, after)
     return Comparison(
         before,
         after,
         tuple(changes),
-        pairs,
-        microphone_changed=before.microphone != after.microphone,
-        bundle_changed=bundle_changed,
-        partial=any(change.task in partial for change in changes),
+        tuple((old.takes[at], take) for _, old, new in shared for at, take in new.takes.items() if at in old.takes),
+        microphone_changed=any(old.microphones != new.microphones for _, old, new in shared),
+        bundle_changed=any(old.bundle != new.bundle for _, old, new in shared),
+        partial=any(old.partial or new.partial for _, old, new in shared),
     )
 
 
@@ -125,12 +125,18 @@ def _bands() -> dict[str, dict[str, float]]:
     return msgspec.json.decode(text, type=dict[str, dict[str, float]])
 
 
-def _partial_tasks(store: Store, visit: Visit) -> set[Task]:
-    """Fewer prompts give fewer pauses, which would pass for progress."""
-    takes = store.counted_takes(visit.key)
-    scored = Counter(take.step.task for take in takes if take.current and take.current.status is Status.SCORED)
-    return {task for index, task in enumerate(visit.tasks) if scored[index] < len(task.protocol.prompts)}
-
-
-def _values(conclusion: Assessment) -> dict[str, float | None]:
-    return ({SCORE: conclusion.grade.score} if conclusion.grade else {}) | dict(conclusion.measures)
+def _outcomes(store: Store, visit: Visit) -> dict[Task, _Outcome]:
+    """Of the tasks that have been concluded."""
+    counted, outcomes = store.counted_takes(visit.key), {}
+    for index, conclusion in store.conclusions(visit.key).items():
+        task, takes = visit.tasks[index], {take.step.prompt: take for take in counted if take.step.task == index}
+        scored = sum(take.current is not None and take.current.status is Status.SCORED for take in takes.values())
+        outcomes[task] = _Outcome(
+            ({SCORE: conclusion.grade.score} if conclusion.grade else {}) | dict(conclusion.measures),
+            conclusion.bundle,
+            frozenset("" if take.from_file else visit.microphone for take in takes.values()),
+            partial=scored
+            < len(task.protocol.prompts),  # fewer prompts give fewer pauses, which would pass for progress
+            takes=takes,
+        )
+    return outcomes

@@ -43,10 +43,10 @@ def column(*items: Item, gap_px: int = GAP_PX) -> QBoxLayout:
     return _filled(QVBoxLayout(), items, gap_px)
 
 
-def panel(*items: Item) -> QWidget:
+def panel(*items: Item, gap_px: int = GAP_PX) -> QWidget:
     """A column that can be hidden or disabled as one."""
     widget = QWidget()
-    widget.setLayout(column(*items))
+    widget.setLayout(column(*items, gap_px=gap_px))
     return widget
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from gui.parts.text import sentence_for
 
+LEAST_TEXT_PX = 160
 WORD_JOINER = "\u2060"
 # A run of more syllables than any word has stays breakable, so that it cannot widen the page.
 HANGUL_WORD = re.compile(r"(?<![가-힣])[가-힣]{2,12}(?![가-힣])")
@@ -55,6 +56,7 @@ class RichLabel(QLabel):
 
     def __init__(self, markup: str = "", spoken: str = "", role: str = "") -> None:
         super().__init__()
+        self._heights_px: dict[int, int] = {}
         self.setProperty("role", role)
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
@@ -62,8 +64,27 @@ class RichLabel(QLabel):
         self.show_markup(markup, spoken)
 
     def show_markup(self, markup: str, spoken: str) -> None:
+        self._heights_px.clear()
         self.setText(f'<div style="line-height:150%">{keep_words_whole(markup)}</div>')
         self.setAccessibleName(spoken)
+
+    def sizeHint(self) -> QSize:
+        """It takes the width that it is given. Qt would lay the text out several times to find a pleasing one."""
+        return QSize(LEAST_TEXT_PX, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def heightForWidth(self, width: int) -> int:
+        """Remembered, since every change to a page asks again, and Qt would lay the text out each time."""
+        if width not in self._heights_px:
+            self._heights_px[width] = super().heightForWidth(width)
+        return self._heights_px[width]
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            self._heights_px.clear()
+        super().changeEvent(event)
 
 
 class Notice(Label):

@@ -6,7 +6,7 @@ from html import escape
 from clinic.microphone import Capture
 from clinic.practice.diary import Diary
 from clinic.practice.programme import plan_items
-from clinic.practice.round import start_round
+from clinic.practice.round import Round
 from clinic.records.audio import Audio
 from gui.parts.fields import Choice, captioned
 from gui.parts.layout import STRETCH, Flow, card
@@ -19,10 +19,9 @@ from gui.records.ward import RecordsPage, Ward
 class ModelsPage(RecordsPage):
     """The patient's own phrases and next round come first."""
 
-    def __init__(self, ward: Ward, patient_key: str, back: Callable[[], object]) -> None:
+    def __init__(self, ward: Ward, coming: Round, back: Callable[[], object]) -> None:
         super().__init__(ward, tr("plan.models"), back)
-        self._diary = diary = Diary(self.store, patient_key)
-        coming = start_round(diary)
+        self._diary = Diary(self.store, coming.diary.patient_key)  # the store is another after a lock
         items = [*coming.items, *plan_items(coming.plan)]
         self._texts = list(dict.fromkeys([*coming.plan.phrases, *(item.prompt.text for item in items)]))
         self.choice: Choice[str] = Choice(tr("plan.model_text"))

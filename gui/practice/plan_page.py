@@ -46,7 +46,7 @@ class PlanPage(RecordsPage):
         }
         self._language = language
         self.phrases = lines(tr("plan.phrases"), "\n".join(plan.phrases), height_px=80)
-        self.focus = line(tr("plan.focus"), " ".join(plan.focus), hint=" ".join(sounds_on_offer(language)))
+        self.focus = line(tr("plan.focus"), " ".join(plan.focus))
         self.note = line(tr("plan.note"), plan.note)
         self.level = Choice(tr("plan.level"), [(n, tr(f"plan.levels.{n}")) for n in LEVELS], plan.first_level)
         self.round_size = Choice(tr("plan.round_size"), [(n, str(n)) for n in ROUND_SIZES], plan.round_size)
@@ -76,6 +76,10 @@ class PlanPage(RecordsPage):
         for box in self.collections.values():
             box.toggled.connect(self._warn_of_test_text)
         self._warn_of_test_text()
+        offered = partial(sounds_on_offer, language)
+        self.desk.chores.submit(
+            self, offered, lambda sounds: self.focus.setPlaceholderText(" ".join(sounds)), self.notice.fail
+        )
         self._show_history()
         self.accept_files(lambda paths: self.receive(paths[0]))
         self.setFocusProxy(next(iter(self.collections.values())))
@@ -95,7 +99,10 @@ class PlanPage(RecordsPage):
         choose_destination(self, tr("plan.send"), f"plan-{date.today()}{travel.SUFFIX}", self.send)
 
     def _record_models(self) -> None:
-        self.desk.go(partial(ModelsPage, self.ward, self._diary.patient_key, self._return))
+        self.run(
+            lambda: start_round(self._diary),
+            lambda coming: self.desk.go(partial(ModelsPage, self.ward, coming, self._return)),
+        )
 
     def _practise(self) -> None:
         self.run(lambda: start_round(self._diary), lambda round_: practise_here(self.ward, round_, self._return))
@@ -124,10 +131,13 @@ class PlanPage(RecordsPage):
         self._tested.setVisible(any(box.isChecked() for each, box in self.collections.items() if each in TEST_TEXTS))
 
     def _show_history(self) -> None:
-        plan = self._diary.plan()
-        code = [Label(tr("plan.code_heading"), "heading"), Label(tr("plan.code", code=plan.code))] if plan else []
-        history = practice_history(self._diary)
-        self._history.hold(card(*_days(history, self._plan.days_a_week), *_sounds(history), *code, STRETCH))
+        def show(found: tuple[Plan | None, History]) -> None:
+            plan, history = found
+            code = [Label(tr("plan.code_heading"), "heading"), Label(tr("plan.code", code=plan.code))] if plan else []
+            self._history.hold(card(*_days(history, self._plan.days_a_week), *_sounds(history), *code, STRETCH))
+
+        diary = self._diary
+        self.desk.chores.submit(self, lambda: (diary.plan(), practice_history(diary)), show, self.notice.fail)
 
 
 def _days(history: History, planned: int) -> list[QWidget]:

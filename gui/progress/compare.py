@@ -1,5 +1,6 @@
 """Two visits side by side, with their sound."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
@@ -11,13 +12,13 @@ from clinic.visits.plan import task_title
 from clinic.visits.progress import Change, Comparison, compare_visits
 from gui.parts.fields import Choice, captioned
 from gui.parts.layout import STRETCH, Columns, Holder, card, halves, panel, row
+from gui.parts.lists import Gradual, LongList
 from gui.parts.text import language, tr
 from gui.parts.widgets import Label
 from gui.progress.trends import followed
 from gui.records import routes
 from gui.records.names import patient_title, visit_date
 from gui.records.ward import RecordsPage, Ward
-from gui.results.assessment import LongList
 from gui.results.listen import ListenButton, spoken_span
 from gui.results.measures import label_grid
 from gui.results.take import TakeView, legend_label
@@ -48,18 +49,18 @@ class ComparePage(RecordsPage):
         if comparison.partial:
             notes.append(tr("report.partial"))
         self.notice.tell(" ".join(notes), "caution")
+        self._view.hold(
+            Gradual(self._cards(comparison)) if comparison.changes else Label(tr("compare.nothing"), "info")
+        )
+
+    def _cards(self, comparison: Comparison) -> Iterator[QWidget]:
         changes = [change for change in comparison.changes if followed(change.task, change.measure)]
-        cards: list[QWidget] = [
-            card(
-                Label(task_title(language(), task), "heading"),
-                label_grid([_headings(), *map(_cells, group)], (3, 2, 2, 2, 3)),
-            )
-            for task, group in groupby(changes, key=lambda change: change.task)
-        ]
+        for task, group in groupby(changes, key=lambda change: change.task):
+            grid = label_grid([_headings(), *map(_cells, group)], (3, 2, 2, 2, 3))
+            yield card(Label(task_title(language(), task), "heading"), grid)
         if comparison.pairs:
             pairs = LongList(len(comparison.pairs), partial(self._pair, comparison))
-            cards.append(card(Label(tr("view.takes"), "heading"), legend_label(), pairs))
-        self._view.hold(panel(*cards) if cards else Label(tr("compare.nothing"), "info"))
+            yield card(Label(tr("view.takes"), "heading"), legend_label(), pairs)
 
     def _pair(self, comparison: Comparison, index: int) -> QWidget:
         before, after = comparison.pairs[index]

@@ -1,6 +1,7 @@
 """One patient: their visits, and what can be done with their record."""
 
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from clinic.records.export import export_patient
@@ -9,7 +10,7 @@ from clinic.reports.sentences import grade_name
 from clinic.visits.plan import days_since_onset, task_title
 from gui.parts.dialogs import Question, choose_destination
 from gui.parts.fields import Table
-from gui.parts.layout import STRETCH, Flow
+from gui.parts.layout import STRETCH, Flow, panel
 from gui.parts.text import OWN_NAMES, language, tr
 from gui.parts.widgets import Button, Label
 from gui.records import routes
@@ -33,13 +34,11 @@ class PatientPage(RecordsPage):
             tr("patient.visits.title"), headings, lambda visit: routes.visit(ward, visit.key)
         )
         self.table.widen(1)
-        self._fill()
-        self.listen(ward.visit_changed, lambda _: self._fill())
         self.add(Label("  ·  ".join(str(fact) for fact in facts if fact), "muted"))
         self.add(*([Label(patient.notes)] if patient.notes else []), self.table)
-        if not self.table.values:
-            self.table.hide()
-            self.add(Label(tr("patient.visits.none"), "info"), STRETCH)
+        self._no_visits = panel(Label(tr("patient.visits.none"), "info"), STRETCH)
+        self._no_visits.hide()
+        self.add(self._no_visits)
         self.add(
             Flow(
                 Button(tr("patient.edit"), lambda: routes.edit_patient(ward, patient_key), "quiet"),
@@ -48,17 +47,26 @@ class PatientPage(RecordsPage):
             )
         )
         new = Button(tr("setup.title"), lambda: routes.new_visit(ward, patient_key), "primary")
-        progress = Button(tr("trends.title"), lambda: routes.progress(ward, patient_key))
-        compare = Button(tr("compare.title"), lambda: routes.compare(ward, patient_key))
-        progress.setEnabled(bool(self.table.values))
-        compare.setEnabled(len(self.table.values) > 1)
+        self._progress = Button(tr("trends.title"), lambda: routes.progress(ward, patient_key))
+        self._compare = Button(tr("compare.title"), lambda: routes.compare(ward, patient_key))
+        self._progress.setEnabled(False)
+        self._compare.setEnabled(False)
         practice = Button(tr("plan.open"), lambda: routes.practice_plan(ward, patient_key))
-        self.set_actions(Flow(new, progress, compare, practice))
+        self.set_actions(Flow(new, self._progress, self._compare, practice))
         self.setFocusProxy(new)
         self.accept_files(lambda paths: routes.new_visit(ward, patient_key, paths))
+        self.listen(ward.visit_changed, lambda _: self._load())
+        self._load()
 
-    def _fill(self) -> None:
-        self.table.fill((visit, self._cells(visit)) for visit in reversed(self.store.visits(self._patient.key)))
+    def _load(self) -> None:
+        self.desk.chores.submit(self, partial(self.store.visits, self._patient.key), self._show, self.notice.fail)
+
+    def _show(self, visits: list[Visit]) -> None:
+        self.table.fill((visit, self._cells(visit)) for visit in reversed(visits))
+        self.table.setVisible(bool(visits))
+        self._no_visits.setVisible(not visits)
+        self._progress.setEnabled(bool(visits))
+        self._compare.setEnabled(len(visits) > 1)
 
     def _cells(self, visit: Visit) -> list[str]:
         """A grade is never shown without its limits, so this list has only the clinician's own rating."""

@@ -55,10 +55,10 @@ def tasks(ward: Ward, visit_key: str, step: Step | None = None) -> None:
     ward.desk.go(lambda: TasksPage(ward, visit_key, place))
 
 
-def visit(ward: Ward, visit_key: str, task: int = 0) -> None:
+def visit(ward: Ward, visit_key: str, task: int = 0, prompt: int = 0) -> None:
     from gui.visit.summary import VisitPage
 
-    ward.desk.go(lambda: VisitPage(ward, visit_key, task))
+    ward.desk.go(lambda: VisitPage(ward, visit_key, task, prompt))
 
 
 def review(ward: Ward, take_key: str) -> None:

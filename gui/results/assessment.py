@@ -1,6 +1,6 @@
 """An assessment: the grade with its reasons and limits, the measures, and each take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
@@ -9,32 +9,44 @@ from clinic.reports.charts import attention_chart, reasons_chart
 from clinic.reports.measures import MeasureRow, measure_rows, reading_rows
 from clinic.reports.sentences import probabilities_sentence, quality_sentence, scored_sentence, verdict
 from gui.parts.desk import Desk
-from gui.parts.layout import STRETCH, Columns, add, card, column, panel, row, rule
+from gui.parts.layout import STRETCH, Columns, card, column, panel, row
+from gui.parts.lists import Gradual, LongList
 from gui.parts.picture import ChartView
 from gui.parts.text import language, tr
-from gui.parts.widgets import Button, Label
+from gui.parts.widgets import Label
 from gui.results.measures import measure_grid
 from gui.results.take import TakeView, legend_label
 from inference.result import Assessment
 
-TAKES_AT_ONCE = 20
 Actions = Callable[[int], Sequence[QWidget]]
 """The buttons beside a take, by its place in ``Assessment.takes``."""
 
 
-class AssessmentView(QWidget):
-    """A voice task has measures but neither a grade nor marks: pass ``reading=False``."""
+class AssessmentView(Gradual):
+    """A voice task has measures but neither a grade nor marks: pass ``reading=False``.
 
-    def __init__(self, desk: Desk, assessment: Assessment, actions: Actions, *, reading: bool = True) -> None:
-        super().__init__()
-        takes = _takes_card(desk, assessment, actions, marked=reading)
+    Of a long list of takes, the part that holds ``first_take`` is shown.
+    """
+
+    def __init__(
+        self, desk: Desk, assessment: Assessment, actions: Actions, *, reading: bool = True, first_take: int = 0
+    ) -> None:
+        takes = partial(_takes_card, desk, assessment, actions, first_take, marked=reading)
         if reading:
-            measures = _measures_card(reading_rows(language(), assessment), assessment)
-            top = Columns(_grade_card(assessment), _reasons_card(desk, assessment) or measures)
-            self.setLayout(column(top, takes, *([measures] if measures.parent() is None else []), gap_px=16))
+            rows = reading_rows(language(), assessment)
         else:
             rows = measure_rows(language(), assessment.measures, assessment.missing)
-            self.setLayout(column(takes, _measures_card(rows, assessment), gap_px=16))
+        measures = partial(_measures_card, rows, assessment)
+
+        def cards() -> Iterator[QWidget]:
+            reasons = _reasons_card(desk, assessment) if reading else None
+            if reading:
+                yield Columns(_grade_card(assessment), reasons or measures())
+            yield takes()
+            if reasons or not reading:
+                yield measures()
+
+        super().__init__(cards(), gap_px=16)
 
 
 def _grade_card(assessment: Assessment) -> QFrame:
@@ -63,7 +75,7 @@ def _measures_card(rows: Sequence[MeasureRow], assessment: Assessment) -> QFrame
     return card(Label(tr("view.measures"), "heading"), measure_grid(rows), Label(origin, "muted"), STRETCH)
 
 
-def _takes_card(desk: Desk, assessment: Assessment, actions: Actions, *, marked: bool) -> QFrame:
+def _takes_card(desk: Desk, assessment: Assessment, actions: Actions, first: int, *, marked: bool) -> QFrame:
     def entry(index: int) -> QWidget:
         take = assessment.takes[index]
         line = row(TakeView(take), *actions(index), gap_px=8)
@@ -72,22 +84,4 @@ def _takes_card(desk: Desk, assessment: Assessment, actions: Actions, *, marked:
         return panel(line, *charts, *(Label(tr("report.attention"), "muted") for _ in charts))
 
     heading = Label(f"{tr('view.takes')} · {scored_sentence(language(), assessment.takes)}", "heading")
-    return card(heading, *([legend_label()] if marked else []), LongList(len(assessment.takes), entry))
-
-
-class LongList(QWidget):
-    """Builds its entries a part at a time, so that a long word list opens as quickly as a short one."""
-
-    def __init__(self, count: int, entry: Callable[[int], QWidget]) -> None:
-        super().__init__()
-        self._left, self._entry = range(count), entry
-        self._list = column(gap_px=8)
-        self._more = Button(tr("view.more"), self._show_more)
-        self.setLayout(column(self._list, self._more))
-        self._show_more()
-
-    def _show_more(self) -> None:
-        for index in self._left[:TAKES_AT_ONCE]:
-            add(self._list, rule(), self._entry(index))
-        self._left = self._left[TAKES_AT_ONCE:]
-        self._more.setVisible(bool(self._left))
+    return card(heading, *([legend_label()] if marked else []), LongList(len(assessment.takes), entry, first))

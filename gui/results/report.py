@@ -72,11 +72,15 @@ class ReportPage(Page):
         waiting = Label(tr("window.working"), "muted")
         self._sheets.hold(waiting)
         make_report, options, dpi = self._make_report, self._options(), round(PREVIEW_DPI * self.devicePixelRatio())
-        self.desk.drawing.submit(
-            waiting, lambda: page_images(make_report(), options, dpi), self._show, self.notice.fail, only_if_wanted=True
-        )
 
-    def _show(self, images: list[QImage]) -> None:
+        def draw() -> tuple[Report, list[QImage]]:
+            report = make_report()
+            return report, page_images(report, options, dpi)
+
+        self.desk.drawing.submit(waiting, draw, lambda drawn: self._show(*drawn), self.notice.fail, only_if_wanted=True)
+
+    def _show(self, report: Report, images: list[QImage]) -> None:
+        self.notice.tell(tr("visit.analysing") if any(each.unanalysed for each in report.sections) else "", "caution")
         sheets = [Picture() for _ in images]
         for number, (sheet, image) in enumerate(zip(sheets, images, strict=True), start=1):
             width_px = round(image.width() / self.devicePixelRatio())

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from operator import gt, lt
 
 from PySide6.QtWidgets import QWidget
 
@@ -35,7 +34,7 @@ class ReviewPage(RecordsPage):
         super().__init__(
             ward,
             f"{ward.store.patient(visit.patient_key).id} · {title}",
-            lambda: routes.visit(ward, visit.key, take.step.task),
+            lambda: routes.visit(ward, visit.key, take.step.task, take.step.prompt),
         )
         self.editor: SoundEditor | None = None
         self._version: Choice[bool] = Choice(tr("review.version"))
@@ -45,18 +44,20 @@ class ReviewPage(RecordsPage):
         self._view = Holder()
         self.header.addWidget(self._version)
         self.add(self._view, STRETCH)
-        takes = [each for each in self.store.counted_takes(visit.key, take.step.task) if each.current]
-        earlier, later = ([each for each in takes if compare(each.step, take.step)] for compare in (lt, gt))
+        self._previous, self._next = Button(tr("prompter.previous")), Button(tr("prompter.next"))
         again = Button(tr("review.retake"), lambda: routes.tasks(ward, visit.key, take.step))
-        self.set_actions(
-            Flow(self._way("prompter.previous", earlier[-1:]), self._way("prompter.next", later[:1]), again, self._undo)
-        )
+        self.set_actions(Flow(self._previous, self._next, again, self._undo))
+        takes = partial(self.store.counted_takes, visit.key, take.step.task)
+        self.desk.chores.submit(self, takes, self._link_neighbours, self.notice.fail)
         self._show_take(take)
 
-    def _way(self, key: str, takes: list[StoredTake]) -> Button:
-        button = Button(tr(key), lambda: routes.review(self.ward, takes[0].key))
-        button.setEnabled(bool(takes))
-        return button
+    def _link_neighbours(self, takes: list[StoredTake]) -> None:
+        earlier = [each for each in reversed(takes) if each.current and each.step < self._take.step]
+        later = [each for each in takes if each.current and each.step > self._take.step]
+        for button, others in ((self._previous, earlier), (self._next, later)):
+            button.setEnabled(bool(others))
+            if others:
+                button.clicked.connect(lambda _=False, key=others[0].key: routes.review(self.ward, key))
 
     def _show_take(self, take: StoredTake) -> None:
         self._take = take
@@ -85,7 +86,7 @@ class ReviewPage(RecordsPage):
         editor.boundaries_set.connect(lambda index, span: self._correct(corrections.move_boundary, index, span))
         editor.cut.connect(lambda span: self._correct(corrections.cut_out, span))
         parts: list[QWidget] = [TakeView(take), editor]
-        if self._task.kind is TaskKind.READING:
+        if self._task.kind is TaskKind.READING and len(take.transcript) <= corrections.LONGEST_TRANSCRIPT:
             parts.append(self._transcript(take, editable=editable))
         self._view.hold(panel(card(*parts), self._measures(take)))
         if word is not None and word < len(take.words):

@@ -1,5 +1,8 @@
 """Waveform and spectrogram, with the words and pauses laid over them."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -9,6 +12,7 @@ from gui.parts import theme
 from gui.parts.text import tr
 from gui.parts.widgets import announce
 from gui.review.picture import TOP_HZ, SoundPicture
+from inference.features.segments import transcript_places
 from inference.result import Span, Take
 
 WORDS_PX, WAVE_PX, SPECTRUM_PX, RULER_PX = 44, 70, 104, 22
@@ -16,6 +20,8 @@ HEIGHT_PX = WORDS_PX + WAVE_PX + SPECTRUM_PX + RULER_PX
 LEAST_PX_PER_S = 200
 WIDEST_PX = 16_000
 GRIP_PX = 7
+LEAST_LABELLED_PX = 12
+LABEL_PX = 56  # the width of a pause's length in writing
 TICKS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60)
 TICK_GAP_PX = 70
 
@@ -30,6 +36,8 @@ class SoundView(QWidget):
     def __init__(self, picture: SoundPicture, take: Take) -> None:
         super().__init__()
         self._picture, self._take = picture, take
+        marked = {place for mark in take.marks for place in range(*mark.in_transcript)}
+        self._marked = [not marked.isdisjoint(range(*place)) for place in transcript_places(take.words)]
         self.word: int | None = None
         self.selection: Span | None = None
         self._playhead_s: float | None = None
@@ -110,22 +118,30 @@ class SoundView(QWidget):
     def _box(self, span: Span, top_px: float, height_px: float) -> QRectF:
         return QRectF(QPointF(self.x_at(span.start_s), top_px), QPointF(self.x_at(span.end_s), top_px + height_px))
 
+    def _within(self, spans: Sequence[Span], left_px: float, right_px: float) -> range:
+        """Which of the spans, which are in order, reach between these two places."""
+        first = bisect_left(spans, self._time_at(left_px), key=lambda span: span.end_s)
+        return range(first, bisect_right(spans, self._time_at(right_px), key=lambda span: span.start_s))
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        left, right = event.rect().left(), event.rect().right() + 1
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.fillRect(self.rect(), theme.PAPER)
             painter.drawImage(QRectF(0, WORDS_PX + WAVE_PX, self.width(), SPECTRUM_PX), self._picture.spectrogram)
-            self._paint_pauses(painter)
-            self._paint_wave(painter, event.rect().left(), event.rect().right() + 1)
-            self._paint_words(painter)
+            self._paint_pauses(painter, self._within(self._take.pauses, left - LABEL_PX, right + LABEL_PX))
+            self._paint_wave(painter, left, right)
+            self._paint_words(painter, self._within(self._take.words, left, right))
             self._paint_cursors(painter)
             self._paint_ruler(painter)
 
-    def _paint_pauses(self, painter: QPainter) -> None:
+    def _paint_pauses(self, painter: QPainter, shown: range) -> None:
         painter.setPen(QColor(theme.CAUTION))
-        for pause in self._take.pauses:
+        for pause in self._take.pauses[shown.start : shown.stop]:
             box = self._box(pause, 0, WORDS_PX + WAVE_PX)
             painter.fillRect(box, theme.CAUTION_TINT if pause.misplaced else theme.GROUND)
+            if box.width() < LEAST_LABELLED_PX:
+                continue
             length = ("▼" if pause.misplaced else "") + tr("mark.pause.length", seconds=pause.duration_s)
             painter.drawText(
                 self._box(pause, WORDS_PX, WAVE_PX / 2), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, length
@@ -139,17 +155,17 @@ class SoundView(QWidget):
             [QLineF(x, middle - h, x, middle + h) for x, h in enumerate(heights[left:right].tolist(), left)]
         )
 
-    def _paint_words(self, painter: QPainter) -> None:
+    def _paint_words(self, painter: QPainter, shown: range) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        offset = 0
-        for index, word in enumerate(self._take.words):
-            end = offset + len(word.text)
-            marked = any(max(offset, m.in_transcript[0]) < min(end, m.in_transcript[1]) for m in self._take.marks)
-            offset, picked, box = end + 1, index == self.word, self._box(word, 4, WORDS_PX - 8).adjusted(1, 0, -1, 0)
+        for index in shown:
+            word, marked, picked = self._take.words[index], self._marked[index], index == self.word
+            box = self._box(word, 4, WORDS_PX - 8).adjusted(1, 0, -1, 0)
             colour, tint = (theme.ALERT, theme.ALERT_TINT) if marked else (theme.ACCENT, theme.ACCENT_TINT)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colour if picked else tint))
             painter.drawRoundedRect(box, 5, 5)
+            if box.width() < LEAST_LABELLED_PX:
+                continue
             font = self.font()
             font.setUnderline(marked)
             font.setBold(marked)

@@ -15,7 +15,6 @@ from gui.settings import MicrophoneChoice
 class RoomPage(RecordsPage):
     def __init__(self, ward: Ward, visit_key: str) -> None:
         super().__init__(ward, tr("check.title"), lambda: routes.visit(ward, visit_key), width_px=860, patient=True)
-        self._visit_key = visit_key
         self._outcome = Holder()
         microphone = MicrophoneChoice(self.desk, self.notice)
         microphone.on_change(lambda _: self._outcome.hold(Label()))
@@ -44,8 +43,7 @@ class RoomPage(RecordsPage):
         waiting = Label(tr("window.working"), "muted")
         self._outcome.hold(waiting)
         audio = Audio(capture.samples, capture.rate_hz)
-        # On the model's thread, since the speech detector is not for two threads at once.
-        self.desk.engine.submit(waiting, lambda _: check_room(audio), self._show, self.notice.fail)
+        self.desk.chores.submit(waiting, lambda: check_room(audio), self._show, self.notice.fail)
 
     def _show(self, check: RoomCheck) -> None:
         sentences = [tr(f"room.{code}") for code in check.advice] or [tr("check.good")]

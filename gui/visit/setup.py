@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from clinic.records.model import Condition, Task, TaskKind, Visit, now
+from clinic.visits.filing import file_recordings
 from clinic.visits.plan import available_tasks, days_since_onset, task_title
 from gui.parts.dialogs import Question, choose_files
 from gui.parts.fields import captioned, line, past_day, tick
@@ -14,7 +15,6 @@ from gui.parts.widgets import Button, Label
 from gui.records import routes
 from gui.records.names import patient_title
 from gui.records.ward import RecordsPage, Ward
-from gui.visit.recordings import file_recordings, read_recordings
 from inference.errors import GaeulError
 
 USUAL_VOICE_TASKS = ("vowel", "pataka")
@@ -113,9 +113,8 @@ class SetupPage(RecordsPage):
             return
 
         def store() -> None:
-            recordings = read_recordings(paths, visit.tasks[0])
             with self.store.database.transaction():
                 self.store.add_visit(visit)
-                file_recordings(self.store, visit.key, 0, recordings)
+                file_recordings(self.store, visit, 0, paths)
 
         self.run(store, lambda _: routes.visit(self.ward, visit.key), tr("window.working"))

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from clinic.records.model import SkipReason, Step, StoredTake
 from clinic.reports.clinician import task_outcome
-from clinic.reports.content import Section
+from clinic.reports.content import Section, visit_sections
 from clinic.visits import plan
-from clinic.visits.analysis import needs_analysis
+from clinic.visits.filing import file_recordings
 from gui.parts.dialogs import Question, choose_files
 from gui.parts.fields import Choice, captioned
 from gui.parts.layout import STRETCH, Flow, Holder, panel
@@ -21,23 +21,24 @@ from gui.records.ward import RecordsPage, Ward
 from gui.results.assessment import AssessmentView
 from gui.results.listen import ListenButton, spoken_span
 from gui.visit.rating import RatingCard
-from gui.visit.recordings import file_recordings, read_recordings
 
 
 class VisitPage(RecordsPage):
-    def __init__(self, ward: Ward, visit_key: str, task: int) -> None:
+    def __init__(self, ward: Ward, visit_key: str, task: int, prompt: int) -> None:
         self._visit = visit = ward.store.visit(visit_key)
         patient = ward.store.patient(visit.patient_key)
         title = f"{patient_title(patient)} · {visit_date(visit)}"
         super().__init__(ward, title, lambda: routes.patient(ward, patient.key))
-        self._section: Section | None = None
+        self._sections: list[Section] = []
+        self._shown: Section | None = None
+        self._opened_at = Step(task, prompt)
         self._tabs = QButtonGroup(self)
         for index, each in enumerate(visit.tasks):
             tab = Button(plan.task_title(language(), each), role="tab")
             tab.setCheckable(True)
             tab.setChecked(index == task)
             self._tabs.addButton(tab, index)
-        self._tabs.idToggled.connect(lambda _, checked: self._refresh() if checked else None)
+        self._tabs.idToggled.connect(lambda _, checked: self._show_task() if checked else None)
         self._view = Holder()
         self._resume = Button(tr("visit.resume"), lambda: routes.room_check(ward, visit_key), "primary")
         self._end = Button(tr("visit.end"), self._ask_end)
@@ -58,9 +59,8 @@ class VisitPage(RecordsPage):
         self.setFocusProxy(self._report if visit.finished else self._resume)
         self.accept_files(self._add)
         self.watch(visit_key, self._refresh)
-        self._refresh()
-        if needs_analysis(self.store, visit_key):
-            ward.analyse(visit_key)
+        self._show_actions(visit.finished)
+        self._refresh(analyse=True)
 
     @property
     def _task(self) -> int:
@@ -70,24 +70,36 @@ class VisitPage(RecordsPage):
         self._rating.setFocus()
         self.scroller.verticalScrollBar().setValue(self._rating.y())
 
-    def _refresh(self) -> None:
-        key, task = self._visit.key, self._task
-        finished = self.store.visit(key).finished
+    def _refresh(self, *, analyse: bool = False) -> None:
+        store, key = self.store, self._visit.key
+
+        def show(loaded: tuple[bool, list[Section]]) -> None:
+            finished, self._sections = loaded
+            self._show_actions(finished)
+            self._show_task()
+            if analyse and any(section.unanalysed for section in self._sections):
+                self.ward.analyse(key)
+
+        self.desk.chores.submit(
+            self, lambda: (store.visit(key).finished, visit_sections(store, key)), show, self.notice.fail
+        )
+
+    def _show_actions(self, finished: bool) -> None:
         self._resume.setHidden(finished)
         self._end.setHidden(finished)
         set_role(self._report, "primary" if finished else "")
-        stored = tuple(take for take in self.store.counted_takes(key, task) if take.current)
-        section = Section(plan.task_states(self.store, key)[task], self.store.assessments(key).get(task), stored)
-        if section == self._section:
+
+    def _show_task(self) -> None:
+        if not self._sections or (section := self._sections[self._task]) == self._shown:
             return
-        self._section = section
+        self._shown = section
         outcome = Label(" ".join(task_outcome(language(), section)), "muted")
         if section.assessment is None:
-            self._view.hold(panel(outcome, *([Label(tr("visit.analysing"), "info")] if section.state.done else [])))
+            self._view.hold(panel(outcome, *([Label(tr("visit.analysing"), "info")] if section.unanalysed else [])))
         else:
-            view = AssessmentView(
-                self.desk, section.assessment, partial(self._actions, stored), reading=section.is_reading
-            )
+            actions = partial(self._actions, section.stored)
+            first = next((at for at, take in enumerate(section.stored) if take.step == self._opened_at), 0)
+            view = AssessmentView(self.desk, section.assessment, actions, reading=section.is_reading, first_take=first)
             self._view.hold(panel(outcome, view))
 
     def _actions(self, takes: tuple[StoredTake, ...], place: int) -> list[QWidget]:
@@ -99,19 +111,18 @@ class VisitPage(RecordsPage):
         return [listen, review]
 
     def _add(self, paths: list[Path]) -> None:
-        key, task = self._visit.key, self._task
+        task = self._task
 
         def store() -> None:
-            file_recordings(self.store, key, task, read_recordings(paths, self._visit.tasks[task]))
+            file_recordings(self.store, self._visit, task, paths)
 
         def stored(_: object) -> None:
-            self._refresh()
-            self.ward.analyse(key)
+            self._refresh(analyse=True)
 
         def add() -> None:
             self.run(store, stored, tr("window.working"))
 
-        if self.store.counted_takes(key, task):
+        if self.store.counted_takes(self._visit.key, task):
             text = tr("visit.replace_question", task=plan.task_title(language(), self._visit.tasks[task]))
             Question(self, text, tr("window.continue"), add).open()
         else:

@@ -3,14 +3,17 @@ from dataclasses import replace
 import numpy as np
 
 from clinic.records.model import Rating, SkipReason, Step
+from clinic.reports.clinician import task_outcome
+from clinic.reports.content import visit_report
 from clinic.visits import plan
+from clinic.visits.filing import file_recordings
 from clinic.visits.progress import compare_visits, repeatability, trends
 from clinic.visits.research import export_for_training
 from inference.audio.files import read_original
 from inference.manifest import read_manifest
 from inference.protocol import Prompt
 from inference.result import Language, Status, Take
-from tests.support.records import READING, TEXTS, conclusion, done_visit, new_visit, noise, refused, said
+from tests.support.records import READING, TEXTS, conclusion, contents, done_visit, new_visit, noise, refused, said
 
 
 def test_a_visit_resumes_where_it_stopped_and_says_what_was_not_tested(store):
@@ -101,3 +104,25 @@ def test_the_corpus_holds_only_consented_rated_visits_under_lasting_pseudonyms(s
     with refused("nothing_to_export"):
         export_for_training(store, tmp_path / "c", Language.KO, "nihss")
     assert not (tmp_path / "c").exists()
+
+
+def test_files_in_place_of_the_takes_leave_no_microphone_behind(store):
+    first, second = (done_visit(store, microphone="headset") for _ in range(2))
+    assert visit_report(store, second.key).microphone == "headset"
+    for take, text in zip(store.add_files(second.key, 0, [noise(3), noise(4)]), TEXTS, strict=True):
+        store.save_result(take.key, said(text), "first")
+    store.save_conclusion(second.key, 0, conclusion(speech_rate_sps=4.0))
+    report = visit_report(store, second.key)
+    assert report.microphone == ""
+    assert "Taken from files: 2." in task_outcome(Language.EN, report.sections[0])
+    assert [point.microphone_changed for point in trends(store, first.patient_key)[0].points] == [False, True]
+    assert compare_visits(store, first.key, second.key).microphone_changed
+
+
+def test_no_file_is_stored_if_one_cannot_be_read(store, tmp_path):
+    visit, paths = done_visit(store), [tmp_path / "1.wav", tmp_path / "2.wav"]
+    paths[0].write_bytes(noise().wav())
+    before = contents(store)
+    with refused("file_missing"):
+        file_recordings(store, visit, 0, paths)
+    assert contents(store) == before

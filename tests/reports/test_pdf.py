@@ -141,3 +141,11 @@ def test_a_printer_gets_the_pages_it_asks_for(visits, tmp_path):
     paint_report(visits[1], EN, printer)
     (page,) = page_texts((tmp_path / "printed.pdf").read_bytes())
     assert re.search("Page.2.of", page)
+
+
+def test_a_reading_of_many_pages_loses_no_word():
+    words = [f"w{number}x" for number in range(1500)]
+    long = take(" ".join(words), " ".join(word.upper() for word in words))
+    text = text_of(assessment_report(ungraded(takes=(long,))))
+    assert re.findall(r"w\d+x", text) == words
+    assert re.findall(r"W\d+X", text) == [word.upper() for word in words]

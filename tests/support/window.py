@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from clinic.settings import Settings
 from gui.parts.fields import Choice
+from gui.parts.lists import Gradual
 from gui.parts.recorder import RecorderControl
 from gui.parts.text import tr
 from gui.parts.theme import apply_theme
@@ -39,11 +40,14 @@ class User:
 
     def settle(self):
         """Wait until all background work is done and shown."""
-        self.wait(lambda: not self.window.desk.busy and self.page is not None)
+        self.wait(lambda: not self.window.desk.busy and self.page is not None and not self._growing())
         if not any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)):
             self.window.activateWindow()  # as a window manager does when a dialog closes
         for _ in range(20):  # a change of height climbs one layout a turn
             QApplication.processEvents()
+
+    def _growing(self):
+        return any(each.growing for each in self.window.findChildren(Gradual))
 
     def close(self):
         self.window.shut_down()
