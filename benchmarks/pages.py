@@ -41,7 +41,7 @@ def fill(store):
     random, words, sentences = Random(0), load_protocol("uaspeech-all"), load_protocol("sentences").prompts
     vocabulary = [prompt.text for prompt in words.prompts]
     takes = [take_of(each, *reading([each], vocabulary, random)) for each in words.prompts]
-    patient = [store.add_patient(Patient(f"P-{number:04}", language=Language.EN)) for number in range(PATIENTS)][0]
+    patient, *_ = (store.add_patient(Patient(f"P-{number:04}", language=Language.EN)) for number in range(PATIENTS))
 
     def add_visit(protocol, results, audio, days_ago):
         tasks, started_at = (Task(TaskKind.READING, protocol),), now() - timedelta(days_ago)

@@ -1,10 +1,10 @@
 """Align a transcript with its prompt once: by syllable in Korean, by word in English, by sound in both."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
 from rapidfuzz.distance import Prefix
@@ -16,6 +16,10 @@ from inference.alignment.steps import Step, find_steps
 from inference.alignment.tokens import Token, choose_readings
 from inference.protocol import Prompt
 from inference.result import Characters, Language, Mark, MarkKind, SoundChange
+
+Variant = tuple[int, int, str]
+"""A slice of the prompt, and what is read in its place."""
+VARIANT_REACH = 150  # characters
 
 
 @dataclass(frozen=True)
@@ -103,20 +107,43 @@ def units_within(spoken: Sequence[Unit], place: Characters) -> range:
 
 
 def align(prompt: Prompt, transcript: str) -> Alignment:
-    """A variant is taken where it leaves fewer marks."""
-    taken: list[tuple[int, int, str]] = []
-    best = _align(prompt, transcript, taken)
-    for part, other in prompt.variants:
-        edge = r"\b" if prompt.language == Language.EN else ""
+    """A variant is taken where it leaves fewer marks around it."""
+
+    @cache
+    def aligned(asked: Characters, said: Characters, variants: tuple[Variant, ...]) -> Alignment:
+        part = prompt if asked == whole[0] else Prompt(prompt.text[slice(*asked)], prompt.language)
+        moved = [(start - asked[0], end - asked[0], other) for start, end, other in variants]
+        return _align(part, transcript[slice(*said)], moved)
+
+    whole = (0, len(prompt.text)), (0, len(transcript))
+    plain = aligned(*whole, ())
+    taken: list[Variant] = []
+    edge = r"\b" if prompt.language == Language.EN else ""
+    for part, other in prompt.variants if plain.marks else ():
         for found in re.finditer(edge + re.escape(part) + edge, prompt.text):
-            if best.marks and all(end <= found.start() or found.end() <= start for start, end, _ in taken):
-                trial = sorted([*taken, (*found.span(), other)])
-                if len((candidate := _align(prompt, transcript, trial)).marks) < len(best.marks):
-                    best, taken = candidate, trial
-    return best
+            asked, said = _surroundings(plain, found.span())
+            near = tuple(each for each in taken if asked[0] <= each[0] and each[1] <= asked[1])
+            marks = len(aligned(asked, said, near).marks)
+            if marks and all(end <= found.start() or found.end() <= start for start, end, _ in taken):
+                variant = (*found.span(), other)
+                if len(aligned(asked, said, tuple(sorted([*near, variant]))).marks) < marks:
+                    insort(taken, variant)
+    return aligned(*whole, tuple(taken))
 
 
-def _align(prompt: Prompt, transcript: str, variants: Sequence[tuple[int, int, str]]) -> Alignment:
+def _surroundings(alignment: Alignment, place: Characters) -> tuple[Characters, Characters]:
+    """The slices of prompt and transcript around a place in the prompt: all of both, unless the prompt is long."""
+    units = alignment.units
+    first = bisect_left(units, place[0] - VARIANT_REACH, key=lambda unit: unit.in_prompt[0])
+    stop = bisect_right(units, place[1] + VARIANT_REACH, key=lambda unit: unit.in_prompt[0])
+    starts = (units[first].in_prompt[0], units[first].in_transcript[0]) if 0 < first < stop else (0, 0)
+    ends = len(alignment.prompt.text), len(alignment.transcript)
+    if first < stop < len(units):
+        ends = units[stop - 1].in_prompt[1], units[stop - 1].in_transcript[1]
+    return (min(starts[0], place[0]), max(ends[0], place[1])), (starts[1], ends[1])
+
+
+def _align(prompt: Prompt, transcript: str, variants: Sequence[Variant]) -> Alignment:
     language = prompt.language
     varied, origins = _vary(prompt.text, variants)
     written = read(transcript, language)
@@ -184,7 +211,7 @@ def _with_moved_consonants(steps: Sequence[Step], run: list[int], asked: Text, s
     return moved(run[0] - 1, "coda") + run + moved(run[-1] + 1, "onset")
 
 
-def _vary(text: str, variants: Sequence[tuple[int, int, str]]) -> tuple[str, list[Characters]]:
+def _vary(text: str, variants: Sequence[Variant]) -> tuple[str, list[Characters]]:
     """The text with these slices replaced, and for each of its characters the slice of ``text`` that it stands for."""
     origins = [(index, index + 1) for index in range(len(text))]
     for start, end, other in reversed(variants):

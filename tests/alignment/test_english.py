@@ -147,3 +147,11 @@ def test_spellings_and_neighbours():
     assert {"bat", "cut", "cap", "at", "cats"} <= set(near)
     assert not {"cat", "kat", "dog"} & set(near)
     assert all(len(aligned("cat", word).marks) == 1 for word in near)
+
+
+def test_each_place_of_a_variant_in_a_long_text_is_judged_on_its_own():
+    sentences = [f"We walked towards the {place} today." for place in ("river", "bridge", "station", "hill") * 15]
+    said = [each.replace("towards", "to") if at % 3 else each for at, each in enumerate(sentences)]
+    said[31] = said[31].replace("walked", "talked")
+    alignment = align(Prompt(" ".join(sentences), Language.EN, (("towards", "to"),)), " ".join(said))
+    assert [(mark.expected, mark.heard) for mark in alignment.marks] == [("walked", "talked")]
