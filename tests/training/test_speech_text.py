@@ -136,7 +136,7 @@ def test_uaspeech_is_split_as_in_the_paper():
         (b"F05 CF02", "split_speaker"),
         (b"", "split_one_sided"),
         (" ".join(INTELLIGIBILITY).encode(), "split_one_sided"),
-        ("F05".encode("utf-16"), "split_not_utf8"),
+        ("F05".encode("utf-16"), "text_encoding"),
     ],
 )
 def test_a_split_file_lists_the_patients_to_train_on(tmp_path, content, outcome):

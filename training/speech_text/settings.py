@@ -7,7 +7,8 @@ from pathlib import Path
 from random import Random
 
 from inference.errors import GaeulError
-from inference.protocol import WordGroup
+from inference.inputs import read_text
+from inference.protocol import WordGroup, tidy
 from inference.spelling import letters
 from training.corpora import Row
 from training.corpora.scales import DETECTION
@@ -57,13 +58,8 @@ def severity_split(rows: Sequence[Row], seed: int, listed: Sequence[str] | None 
 
 
 def read_split_file(path: Path, rows: Sequence[Row]) -> list[str]:
-    """The patients to train the severity network on, apart by lines, spaces or commas."""
-    try:
-        listed = re.findall(r"[^\s,]+", path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
-    except UnicodeDecodeError:
-        raise GaeulError("split_not_utf8", path=str(path)) from None
+    """The patients to train the severity network on, apart by lines, spaces, commas or semicolons."""
+    listed = [tidy(speaker) for speaker in re.findall(r"[^\s,;]+", read_text(path))]
     patients = {row.speaker for row in rows if row.level}
     if unknown := [speaker for speaker in listed if speaker not in patients]:
         raise GaeulError("split_speaker", path=str(path), speaker=ascii(unknown[0][:40]))
