@@ -94,7 +94,7 @@ def test_the_commands_open_no_connection_and_write_only_where_they_should(
     make_bundle(tmp_path / "work" / "small")
     sample = resources.ROOT / "demo" / "sentence2.opus"
     trespasses, written = watched(COMMANDS, sample, bundle=assessor.bundle, GAEUL_PASSPHRASE="a passphrase")
-    assert trespasses == []
+    assert set(trespasses) <= {os.environ["PULSE_COOKIE"]}  # every PulseAudio client opens it for writing
     assert {"r.pdf", "records.db", "small.gaeul-model"} <= written
 
 

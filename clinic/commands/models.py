@@ -29,7 +29,7 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     pack.add_argument("--bundle", metavar="NAME|DIR", help="default: the bundle in use")
     pack.set_defaults(run=_pack)
     install = actions.add_parser("install", help="check a pack, install its bundle and put it in use")
-    install.add_argument("source", type=Path, metavar="FILE|DIR", help="a pack, or a bundle's folder")
+    install.add_argument("source", type=Path, metavar="FILE|DIR", help="a pack, a folder with one pack, or a bundle")
     install.set_defaults(run=_install)
 
 

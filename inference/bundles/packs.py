@@ -30,6 +30,7 @@ from inference.bundles.bundle import (
 )
 from inference.bundles.library import CHOICE, DOWNLOADS, choose, models_folder, writing_models
 from inference.errors import GaeulError
+from inference.inputs import opened
 
 Progress = Callable[[float], object]
 """Told the share that is done. Raising from it cancels."""
@@ -72,6 +73,8 @@ def write_pack(folder: Path, target: Path, progress: Progress) -> Path:
 
 def install_pack(path: Path, progress: Progress) -> Path:
     """Copy and check a pack or a bundle's folder, then put it in use. No other bundle is ever touched."""
+    if len(inside := list(path.glob(f"[!.]*{SUFFIX}"))) == 1:  # the stick that was named to ``write_pack``
+        path = inside[0]
     with ExitStack() as stack:
         source = _folder_source(path, progress) if path.is_dir() else _pack_source(path, progress, stack)
         with writing_models(), _staging() as stage:
@@ -113,7 +116,7 @@ class _Source:
                 yield block
 
 
-class _PackFile(io.BufferedReader):
+class _PackFile(io.FileIO):
     def read(self, size: int | None = -1) -> bytes:
         """zipfile takes in the whole list of members with one read, however long the archive says that it is."""
         if size is not None and size > BLOCK_BYTES:
@@ -127,11 +130,9 @@ def _folder_source(folder: Path, progress: Progress) -> _Source:
 
 def _pack_source(path: Path, progress: Progress, stack: ExitStack) -> _Source:
     """Nothing is compressed, so a pack never unpacks to more than its own size."""
+    pack = stack.enter_context(opened(path))
     with _reading(path):
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise zipfile.BadZipFile
-        archive = zipfile.ZipFile(stack.enter_context(_PackFile(io.FileIO(path))))
+        archive = zipfile.ZipFile(stack.enter_context(_PackFile(pack.fileno(), closefd=False)))
         members = archive.infolist()
         for member in members:
             if member.compress_type != zipfile.ZIP_STORED or stat.S_ISLNK(member.external_attr >> 16):
@@ -141,7 +142,7 @@ def _pack_source(path: Path, progress: Progress, stack: ExitStack) -> _Source:
             source = _Source(path, parse_manifest(file, path), archive.open, progress)
     held = {member.filename: member.file_size for member in members if member.filename != MANIFEST}
     listed = {name: stored.size for name, stored in source.manifest.files.items()}
-    if held != listed or source.size_bytes > status.st_size:
+    if held != listed or source.size_bytes > path.stat().st_size:
         raise GaeulError("pack_damaged", path=str(path))
     return source
 
@@ -153,7 +154,7 @@ def _reading(path: Path) -> Iterator[None]:
     except ZIP_FAULTS:
         raise GaeulError("pack_damaged", path=str(path)) from None
     except OSError as error:
-        raise GaeulError("pack_unreadable", path=str(path), cause=error.strerror) from None
+        raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
 
 
 def _require_room(folder: Path, size_bytes: int) -> None:

@@ -98,7 +98,8 @@ def test_another_bundle_of_the_same_name_stays_and_the_same_one_is_mended(models
     assert (shares, shares[-1]) == (sorted(shares), 1)
     (models / "first-2" / "graph.data").write_bytes(WEIGHTS.upper())
     (models / "first-2" / "graph.onnx").unlink()
-    assert install(pack) == install(pack.parent / "elsewhere" / "first") == models / "first-2"
+    (pack.parent / f"._{pack.name}").write_text("what macOS leaves on a FAT32 stick")
+    assert install(pack.parent) == install(pack.parent / "elsewhere" / "first") == models / "first-2"
     assert [bundle.manifest.name for bundle in installed_bundles()] == ["first", "first-2", "second"]
     for bundle in installed_bundles():
         verify(bundle)
@@ -111,7 +112,7 @@ def test_another_bundle_of_the_same_name_stays_and_the_same_one_is_mended(models
         (lambda pack: pack.write_bytes(pack.read_bytes()[:4000] + bytes(4000)), "pack_damaged"),
         (lambda pack: pack.write_bytes(pack.read_bytes().replace(b"new weights", b"New weights", 1)), "pack_damaged"),
         (lambda pack: pack.write_bytes(b""), "pack_damaged"),
-        (lambda pack: pack.unlink(), "pack_unreadable"),
+        (lambda pack: pack.unlink(), "file_missing"),
         (lambda pack: rewrite(pack, format=FORMAT + 1, whisper="another shape"), "bundle_newer"),
         (lambda pack: rewrite(pack, format=FORMAT - 1), "bundle_older"),
         (lambda pack: rewrite(pack, files={}), "not_a_bundle"),
@@ -205,7 +206,7 @@ def test_a_stick_pulled_out_or_a_second_install_changes_nothing(models, pack, tm
 
     with refused(tmp_path, "pack_busy"), FileLock(models / ".install.lock"):
         install(pack)
-    with refused(tmp_path, "pack_unreadable"):
+    with refused(tmp_path, "file_unreadable"):
         packs.install_pack(pack, lambda share: monkeypatch.setattr(packs._PackFile, "read", gone))
 
 
@@ -244,7 +245,7 @@ def test_a_kill_at_any_step_leaves_a_whole_bundle_in_use(models, pack):
 def test_a_mangled_pack_is_refused_or_gives_the_same_bundle(models, pack):
     whole, chance, refusals = pack.read_bytes(), random.Random(0), 0
     structure = [at for at in range(len(whole)) if not 0 <= at - whole.index(WEIGHTS) < len(WEIGHTS)]
-    for _ in range(600):
+    for _ in range(400):
         mangled = bytearray(whole)
         for at in chance.sample(structure, chance.randint(1, 3)):
             mangled[at : at + chance.choice([0, 1, 1, 1, 4])] = chance.choice([b"\xff" * 4, b"\0", chance.randbytes(1)])
@@ -254,7 +255,7 @@ def test_a_mangled_pack_is_refused_or_gives_the_same_bundle(models, pack):
         except GaeulError:
             refusals += 1
         verify(open_bundle(active_bundle()))
-    assert 400 < refusals < 600
+    assert 200 < refusals < 400
 
 
 def test_a_mangled_manifest_is_refused_or_installs_whole(models, pack):

@@ -1,6 +1,6 @@
 """Run a program under strace, children and native code included, and list what it did that it should not.
 
-python3 tests/support/trace.py FOLDER COMMAND...   fails if COMMAND does, uses the network or writes outside FOLDER
+python3 tests/support/trace.py FOLDER... -- COMMAND...   fails if COMMAND does, opens an IP socket or writes elsewhere
 """
 
 import os
@@ -48,10 +48,7 @@ def _text(escaped):
 
 
 if __name__ == "__main__":
-    process, trespasses, written = watch(sys.argv[2:], [sys.argv[1]], sys.argv[1])
-    print(
-        f"{len(written)} paths written inside {sys.argv[1]}; outside it or to the network:",
-        *trespasses or ["none"],
-        sep="\n",
-    )
+    split = sys.argv.index("--")
+    process, trespasses, written = watch(sys.argv[split + 1 :], sys.argv[1:split], Path.cwd())
+    print(f"Paths changed in the folders allowed: {len(written)}. Trespasses: {len(trespasses)}", *trespasses, sep="\n")
     sys.exit(process.returncode or bool(trespasses))
