@@ -26,6 +26,8 @@ MOST_PROMPTS = 500
 LONGEST_PROMPT = 300  # what the window can show at once
 HEADINGS = {"prompt", "prompts", "word", "words", "text", "sentence", "sentences", "단어", "낱말", "문장", "문항"}
 SENTENCE_GAP = re.compile(r"(?<=[.!?。])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?![a-z])|\n\s*\n")
+SENTENCE_END = re.compile(r"[.!?。][\"'”’]?$")
+LIST_TITLE = re.compile(r"(?i)\w \b(list|words|sentences)\b|^list \w|.(목록|리스트)|:$")
 LIST_MARKER = re.compile(r"^\s*(\d+[.)]|[-*•·])\s+")
 
 
@@ -49,12 +51,26 @@ def read_material(path: Path, language: Language, *, passage: bool) -> Protocol:
         _protocol(protocol.name, [prompt.text for prompt in protocol.prompts], protocol.language, protocol.passage)
         return replace(protocol, provisional=True)
     text = unicodedata.normalize("NFC", read_text(path))
-    if suffix == ".txt" and (passage or "\t" not in text):
-        return material_from_text(path.stem, text, language, passage=passage)
-    cells = _column(table_lines(text, path), "\t" if suffix == ".txt" else DELIMITERS, path)
+    if suffix != ".txt" or ("\t" in text and not passage):
+        cells = _column(table_lines(text, path), "\t" if suffix == ".txt" else DELIMITERS, path)
+        text = ("\n\n" if passage else "\n").join(map(tidy, cells))
+    if title := _title(text, passage):
+        raise GaeulError("material_title", path=str(path), text=title[:40])
+    return material_from_text(path.stem, text, language, passage=passage)
+
+
+def _title(text: str, passage: bool) -> str | None:
+    """A first line that is unlike the rest. Taken for a prompt, it would be marked as left out."""
+    first, _, rest = text.strip().partition("\n")
+    first, others = tidy(first), [line.strip() for line in rest.split("\n") if line.strip()]
+    if not others:
+        return None
     if passage:
-        return material_from_text(path.stem, "\n\n".join(cells), language, passage=True)
-    return _protocol(path.stem, [LIST_MARKER.sub("", cell) for cell in cells], language, passage)
+        apart = not rest.partition("\n")[0].strip() or 2 * len(first) < len(others[0])
+        unlike = apart and not SENTENCE_END.search(first) and SENTENCE_END.search(others[-1])
+    else:
+        unlike = (first.lower() in HEADINGS or LIST_TITLE.search(first)) and not SENTENCE_END.search(first)
+    return first if unlike else None
 
 
 def _column(lines: list[str], delimiters: str, path: Path) -> list[str]:

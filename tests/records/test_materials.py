@@ -57,6 +57,27 @@ def test_what_cannot_be_read_surely_is_refused_with_its_cause(tmp_path, name, co
         read_material(tmp_path / name, Language.KO, passage=False)
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "passage"),
+    [
+        ("a.txt", "5병동 단어 목록\n사과\n배", False),
+        ("a.txt", "단어\n사과\n배", False),
+        ("a.csv", "단어목록,,\n,,\n사과,,\n배,,", False),
+        ("a.txt", "비 오는 날\n\n비가 와요.", True),
+        ("a.txt", "가을\r\n우리나라의 가을은 참으로 아름답다.\r\n", True),
+    ],
+)
+def test_a_title_is_never_taken_for_a_prompt(tmp_path, name, content, passage):
+    (tmp_path / name).write_bytes(content.encode())
+    with refused("material_title"):
+        read_material(tmp_path / name, Language.KO, passage=passage)
+
+
+def test_a_wrapped_first_line_is_no_title(tmp_path):
+    (tmp_path / "a.txt").write_bytes("우리나라의 가을은\r\n참으로 아름답다.\r\n".encode())
+    assert texts(read_material(tmp_path / "a.txt", Language.KO, passage=True)) == ["우리나라의 가을은 참으로 아름답다."]
+
+
 def test_a_passage_is_divided_into_sentences_however_it_wraps():
     text = 'Dr. Park gave 2.5 ml\nto me. "Is it hot?" she asked. He said "No." We left.'
     assert texts(material_from_text("a", text, Language.EN, passage=True)) == [
