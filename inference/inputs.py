@@ -1,7 +1,7 @@
 """Open the files that people bring, or name why they cannot be used."""
 
-import errno
 import io
+import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,17 +17,13 @@ MEGABYTE = 1_000_000
 def opened(path: Path, most_bytes: int | None = None) -> Iterator[BinaryIO]:
     """Only an ordinary file: a pipe or a device may never end. A failed read within the block is named too."""
     try:
-        if "\0" in str(path):
-            raise FileNotFoundError(errno.ENOENT, "")
-        status = path.stat()
+        status = _status(path)
         if not stat.S_ISREG(status.st_mode):
             raise GaeulError("not_a_file", path=str(path))
         if most_bytes is not None and status.st_size > most_bytes:
             raise GaeulError("file_too_large", path=str(path), megabytes=most_bytes // MEGABYTE)
         with path.open("rb") as file:
             yield file
-    except FileNotFoundError:
-        raise GaeulError("file_missing", path=str(path)) from None
     except OSError as error:
         raise GaeulError("file_unreadable", path=str(path), cause=error.strerror) from None
 
@@ -43,3 +39,10 @@ def read_text(path: Path, most_bytes: int = MEGABYTE) -> str:
     if "\0" in text or "\ufffd" in text:
         raise GaeulError("text_encoding", path=str(path))
     return text
+
+
+def _status(path: Path) -> os.stat_result:
+    try:
+        return path.stat()
+    except (FileNotFoundError, ValueError):  # the latter for a name that the system cannot hold
+        raise GaeulError("file_missing", path=str(path)) from None

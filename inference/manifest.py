@@ -17,6 +17,7 @@ from inference.tables import DELIMITERS, HEADER_WITHIN_LINES, headings, rough_ce
 
 MOST_ROWS = 200_000
 MOST_BYTES = 64 * MEGABYTE
+MOST_FOLDERS = 50  # deep
 REQUIRED = ("path", "prompt")
 WINDOWS_DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
@@ -55,25 +56,25 @@ class _Folder:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._listings: dict[Path, dict[str, list[str]]] = {}
+        self._folders: dict[str, tuple[Path, dict[str, list[str]]]] = {}
 
     def find(self, written: str) -> Path:
-        path = self._root / written.replace("\\", "/")
-        if os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
-            return path
-        found = Path(path.anchor)
-        for part in path.parts[1:]:
-            alike = self._listing(found).get(_folded(part), [])
-            found /= alike[0] if len(alike) == 1 else part
-        return found
+        within, slash, name = written.replace("\\", "/").rpartition("/")
+        folder, listing = self._listed(within + slash)
+        alike = listing.get(_folded(name), [])
+        return folder / (alike[0] if len(alike) == 1 else name)
 
-    def _listing(self, folder: Path) -> Mapping[str, list[str]]:
-        if folder not in self._listings:
-            self._listings[folder] = listing = {}
-            with suppress(OSError, ValueError):
-                for entry in folder.iterdir():
+    def _listed(self, written: str) -> tuple[Path, dict[str, list[str]]]:
+        if written not in self._folders:
+            folder = self._root / written
+            if 0 < written.count("/") <= MOST_FOLDERS and not os.path.isdir(folder):  # noqa: PTH112 (it never raises)
+                folder = self.find(written[:-1])
+            listing: dict[str, list[str]] = {}
+            with suppress(OSError, ValueError), os.scandir(folder) as entries:
+                for entry in entries:
                     listing.setdefault(_folded(entry.name), []).append(entry.name)
-        return self._listings[folder]
+            self._folders[written] = folder, listing
+        return self._folders[written]
 
 
 def _folded(name: str) -> str:

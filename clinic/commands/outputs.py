@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from clinic.commands.jobs import Job
@@ -34,7 +35,7 @@ class Outputs:
         pdfs = _pdf_paths(options.pdf, jobs) if options.pdf else []
         targets = [(path, ".pdf") for path in pdfs]
         targets += [(options.csv, ".csv")] if options.csv else []
-        _check_files(targets, [*inputs, *(reading.path for job in jobs for reading in job.readings)])
+        _check_files(targets, chain(inputs, (reading.path for job in jobs for reading in job.readings)))
         self._spreadsheet = Spreadsheet(self._language, options.csv) if options.csv else None
         if pdfs:
             self._pdfs = iter(pdfs)
@@ -109,7 +110,11 @@ def _textgrid_names(jobs: Sequence[Job]) -> list[str]:
 
 def _check_files(targets: Sequence[tuple[Path, str]], inputs: Iterable[Path]) -> None:
     """Each target comes with the suffix of its format."""
-    taken = {os.path.realpath(path) for path in inputs} if targets else set()
+    existing = {identity: path for path, _ in targets if (identity := _identity(path))}
+    for identity in map(_identity, inputs) if existing else ():
+        if identity and identity in existing:
+            raise GaeulError("output_would_replace", path=str(existing[identity]))
+    taken = set()
     for path, suffix in targets:
         with writing(path):
             # "--pdf *.wav" would otherwise replace the first recording.
@@ -122,6 +127,15 @@ def _check_files(targets: Sequence[tuple[Path, str]], inputs: Iterable[Path]) ->
                 path.unlink()
             elif not path.is_fifo():
                 path.open("ab").close()  # also finds a file that Excel holds open
+
+
+def _identity(path: Path) -> tuple[int, int] | str | None:
+    """The same under every name and link of a file, and None where there is no file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)  # some drives number no files
 
 
 def _make_folder(folder: Path) -> None:

@@ -2,9 +2,9 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import BinaryIO
 
 import av
@@ -14,6 +14,7 @@ from av.container import InputContainer
 from inference.audio import framing
 from inference.audio.recording import LONGEST_S, Samples
 from inference.errors import GaeulError
+from inference.inputs import MEGABYTE
 
 # No playlist is among these, nor a format in which no cut would show.
 FORMATS = "wav,flac,mp3,aac,mov,ogg,matroska,amr,aiff,asf,avi,caf,au,w64"
@@ -22,6 +23,7 @@ SELF_CONTAINED = ("aac", "flac", "amrnb", "amrwb")  # a packet decodes without t
 LOWEST_RATE_HZ, HIGHEST_RATE_HZ = 8000, 192_000
 MOST_CHANNELS = 8
 MOST_PACKETS = LONGEST_S * 110  # codecs make 10 to 100 a second; far more is slow even to count
+SLOW_TO_WALK_BYTES = 100 * MEGABYTE
 TOLERANCE_S = 0.1
 BLOCK_FRAMES = 2**16
 
@@ -35,8 +37,10 @@ class Source:
 
     @classmethod
     def checked(cls, file: BinaryIO, name: str) -> "Source":
-        if not file.seek(0, io.SEEK_END):
+        if not (size := file.seek(0, io.SEEK_END)):
             raise GaeulError("audio_empty", path=name)
+        if size > SLOW_TO_WALK_BYTES:
+            _look_past_the_limit(file, name)
         wav = framing.wav_data(file)
         unfinished = bool(wav and wav.unfinished)
         with _container(file, name, unfinished) as container:
@@ -101,6 +105,15 @@ def _container(file: BinaryIO, name: str, unfinished: bool) -> Iterator[InputCon
             yield container
     except (av.FFmpegError, ValueError):
         raise GaeulError(code, path=name) from None
+
+
+def _look_past_the_limit(file: BinaryIO, name: str) -> None:
+    """A FLAC's frames carry their times, so one seek finds what counting them would take seconds to."""
+    with _container(file, name, unfinished=False) as container, suppress(av.FFmpegError):
+        if container.format.name == "flac":
+            container.seek((LONGEST_S + 10) * av.time_base)
+            for packet in islice(_packets(container), 1):
+                _check_length(float((packet.pts or 0) * (packet.time_base or 0)), name)
 
 
 def _walk(container: InputContainer, file: BinaryIO, name: str, unfinished: bool) -> tuple[bool, bool]:
