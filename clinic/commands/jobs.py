@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clinic.spelling import letters
 from clinic.takes import Reading, pair_files
 from inference.audio.files import check_recording
 from inference.errors import GaeulError
@@ -22,6 +21,7 @@ from inference.protocol import (
     tidy,
 )
 from inference.result import Language
+from inference.spelling import letters
 
 FEWEST_PROMPTS_TO_RECOGNISE = 5
 
