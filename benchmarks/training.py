@@ -63,7 +63,7 @@ def run(rows, bundle, cache):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--takes", type=int, default=4, help="of each speaker; default: %(default)s")
+    parser.add_argument("--takes", type=int, default=3, help="of each speaker; default: %(default)s")
     options = parser.parse_args()
     sentences = [row for row in read_corpus(options.corpus, Language.EN) if " " in row.prompt]
     speakers = groupby(sorted(sentences, key=lambda row: row.speaker), key=lambda row: row.speaker)

@@ -15,7 +15,7 @@ from training.splits import Split, grouped_folds, paper_split
 from training.takes import assess_rows
 from training.tuning.processes import join_processes
 from training.tuning.settings import Settings
-from training.tuning.stock import Stock, prepare_stock
+from training.tuning.stock import Stock, prepare_stock, stock_bundle
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,15 @@ class Measured:
 def measure(rows: Sequence[Row], replay: Sequence[Row], plan: Plan, work: Path) -> Measured | None:
     """None in every process but the first."""
     processes = join_processes()
-    with processes.local_main_process_first():
-        stock = prepare_stock(plan.whisper, plan.bert, rows[0].language, work)
     split = paper_split(rows, plan.seed) if plan.paper_split else None
     if plan.tuning:
+        with processes.local_main_process_first():
+            stock = prepare_stock(plan.whisper, plan.bert, rows[0].language, work)
         return _with_tuning(rows, replay, stock, plan, plan.tuning, split, work)
     if not processes.is_main_process:
         return None
-    return Measured(stock.bundle, assess_rows(rows, stock.bundle.folder, work / "takes"), split)
+    bundle = stock_bundle(plan.whisper, plan.bert, rows[0].language, work)
+    return Measured(bundle, assess_rows(rows, bundle.folder, work / "takes"), split)
 
 
 def _with_tuning(

@@ -53,6 +53,13 @@ def prepare_stock(whisper: str, bert: str, language: Language, work: Path) -> St
     return Stock(ingredients, sources, build_bundle(built, ingredients, sources))
 
 
+def stock_bundle(whisper: str, bert: str, language: Language, work: Path) -> Bundle:
+    """The default one needs no checkpoint, so it serves on a machine that got its model from a pack."""
+    if (whisper, bert) == (DEFAULT_SOURCES["whisper"], DEFAULT_SOURCES["bert"]):
+        return open_bundle(ensure_default())
+    return prepare_stock(whisper, bert, language, work).bundle
+
+
 def find_checkpoint(name: str) -> Path:
     """A pinned name such as whisper-base, a folder, or a name on the Hugging Face hub such as klue/bert-base."""
     if name in pinned_names():
