@@ -19,7 +19,7 @@ STYLES: Mapping[str, str] = {
 BRACKETS: Mapping[str, tuple[str, str]] = {MarkKind.INSERTED: ("[+", "]"), UNSURE: ("", "<small>(?)</small>")}
 PAUSE_SIGN = "▼"
 MARKED_WORD = re.compile(r"(?:<span .*?</span>|[^ <])+")
-WORDS_A_PARAGRAPH = 70
+ENOUGH_WORDS, MOST_WORDS = 50, 80  # of a paragraph
 
 
 def marked_prompt(language: Language, take: Take, *, added: bool = False) -> str:
@@ -48,9 +48,14 @@ def marked_transcript(take: Take) -> str:
 
 
 def in_paragraphs(marked: str) -> list[str]:
-    """Cut marked text between words. Qt lays a paragraph out in one go, and nothing else can run meanwhile."""
-    words = MARKED_WORD.findall(marked)
-    return [" ".join(words[start : start + WORDS_A_PARAGRAPH]) for start in range(0, len(words), WORDS_A_PARAGRAPH)]
+    """Cut long marked text, where possible after a sentence. Nothing else runs while Qt lays a paragraph out."""
+    paragraphs: list[list[str]] = [[]]
+    for word in MARKED_WORD.findall(marked):
+        last = paragraphs[-1]
+        if len(last) >= MOST_WORDS or (len(last) >= ENOUGH_WORDS and last[-1].endswith((".", "?", "!"))):
+            paragraphs.append([])
+        paragraphs[-1].append(word)
+    return [" ".join(words) for words in paragraphs]
 
 
 def legend(language: Language) -> str:

@@ -1,7 +1,6 @@
 """A report's prompts beside what was heard."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import zip_longest
 
 from clinic.records.model import StoredTake
@@ -14,6 +13,7 @@ from clinic.visits.plan import task_title
 from clinic.wording import say
 from inference.result import Language, Status, Take
 
+CHANGES_A_ROW = 40
 MOST_ATTENTION_CHARTS = 3
 ATTENTION_WIDTH_PT = 155
 
@@ -44,13 +44,11 @@ def _rows(language: Language, index: int, take: Take, stored: StoredTake | None)
         heard = [rich(part, "speech") for part in in_paragraphs(marked_transcript(take))]
     else:
         heard = [paragraph(say(language, "report.not_scored", reason=sentences.status_name(language, take.status)))]
-    remarks = "; ".join(sentences.mark_sentence(language, mark) for mark in take.marks if mark.sounds)
-    notes = [in_paragraphs(escape(note)) for note in (remarks, *(_handling(language, stored) if stored else ()))]
-    heard = heard or [""]
-    for note in filter(None, notes):
-        first, *rest = (rich(part, "small") for part in note)
-        heard[-1] += first
-        heard += rest
+    changes = [sentences.mark_sentence(language, mark) for mark in take.marks if mark.sounds]
+    remarks = ["; ".join(changes[at : at + CHANGES_A_ROW]) for at in range(0, len(changes), CHANGES_A_ROW)]
+    heard[-1] += "".join(paragraph(remark, "small") for remark in remarks[:1])
+    heard += [paragraph(remark, "small") for remark in remarks[1:]]
+    heard[-1] += "".join(paragraph(note, "small") for note in (_handling(language, stored) if stored else ()))
     return list(zip_longest([number], prompt, heard, fillvalue=""))
 
 

@@ -137,12 +137,12 @@ def test_controls_change_sides_and_text_grows_for_this_patient(user, diary):
     def left_of_centre():
         return [b.mapTo(page, b.rect().center()).x() < page.width() / 2 for b in (page.main, page.buttons["next"])]
 
-    height = page.card.prompt.sizeHint().height()
+    height = page.card.prompt.heightForWidth(page.width())
     assert left_of_centre() == [False, False]
     user.press("practice.to_left")
     user.press("practice.larger")
     assert left_of_centre() == [True, True]
-    assert page.card.prompt.sizeHint().height() > height
+    assert page.card.prompt.heightForWidth(page.width()) > height
     assert (diary.preferences().controls_left, diary.preferences().text_scale) == (True, 1.25)
     assert all(button.height() >= 44 for button in page.findChildren(QAbstractButton) if button.isVisible())
 
