@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 
 # Debian and Ubuntu's names. Windows and macOS wheels carry their own.
 APPLICATION_PACKAGES = """
-    espeak-ng libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libportaudio2 libxcb-cursor0 libxcb-icccm4
+    espeak-ng libcups2 libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libportaudio2 libxcb-cursor0 libxcb-icccm4
     libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-sync1 libxcb-xfixes0
     libxcb-xkb1 libx11-xcb1 libxkbcommon-x11-0 libxkbcommon0
 """
