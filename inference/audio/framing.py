@@ -38,6 +38,8 @@ def is_cut(file: BinaryIO, kind: str) -> bool:
         return _ogg_is_cut(file, end)
     if kind.startswith("matroska"):
         return _matroska_is_cut(file, end)
+    if kind == "avi":
+        return 8 + int.from_bytes(head[4:8], "little") > end
     if kind == "w64":
         return int.from_bytes(head[16:24], "little") > end
     if kind == "asf" and (at := head.find(ASF_FILE_PROPERTIES)) > 0:
@@ -66,6 +68,8 @@ def wav_data(file: BinaryIO) -> WavData | None:
     present = max(end - start, 0)
     if size > present:
         return WavData(present, unfinished=True) if size >= SMALLEST_PLACEHOLDER else WavData(present, size - present)
+    if _at(file, start + size, 4) == b"RIFF":  # another file joined on, which FFmpeg would leave unread
+        return WavData(size, missing_bytes=present - size)
     # Not every writer pads a chunk of an odd size.
     if any(_is_not_sound(file, start + size + padding, end) for padding in {0, size % 2}):
         return WavData(size)

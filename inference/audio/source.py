@@ -19,7 +19,7 @@ from inference.inputs import MEGABYTE
 # No playlist is among these, nor a format in which no cut would show.
 FORMATS = "wav,flac,mp3,aac,mov,ogg,matroska,amr,aiff,asf,avi,caf,au,w64"
 ESTIMATED_LENGTH = ("mp3", "aac", "amr")  # FFmpeg guesses theirs from the file's size
-SELF_CONTAINED = ("aac", "flac", "amrnb", "amrwb")  # a packet decodes without those before it
+BARE_FRAMES = ("aac", "flac", "amr")  # each decodes without those before it
 LOWEST_RATE_HZ, HIGHEST_RATE_HZ = 8000, 192_000
 MOST_CHANNELS = 8
 MOST_PACKETS = LONGEST_S * 110  # codecs make 10 to 100 a second; far more is slow even to count
@@ -48,12 +48,12 @@ class Source:
             _check_shape(codec.sample_rate, codec.layout.nb_channels, name)
             if wav and codec.name.startswith("pcm_") and codec.bit_rate:
                 _check_length(wav.present_bytes * 8 / codec.bit_rate, name)
-                present, cut = wav.present_bytes > 0, wav.missing_bytes * 8 / codec.bit_rate > TOLERANCE_S
-            else:
-                present, cut = _walk(container, file, name, unfinished)
-                cut = cut or bool(wav and wav.missing_bytes)
-            if cut or not present:
-                raise GaeulError("audio_cut" if cut else "audio_empty", path=name)
+                if wav.missing_bytes * 8 / codec.bit_rate > TOLERANCE_S:
+                    raise GaeulError("audio_cut", path=name)
+                if not wav.present_bytes:
+                    raise GaeulError("audio_empty", path=name)
+            elif (wav and wav.missing_bytes) or _lacks_packets(container, file, name, unfinished):
+                raise GaeulError("audio_cut", path=name)
             return cls(file, name, unfinished, codec.name.startswith("pcm_f"))
 
     def blocks(self) -> Iterator[tuple[Samples, int]]:
@@ -116,8 +116,8 @@ def _look_past_the_limit(file: BinaryIO, name: str) -> None:
                 _check_length(float((packet.pts or 0) * (packet.time_base or 0)), name)
 
 
-def _walk(container: InputContainer, file: BinaryIO, name: str, unfinished: bool) -> tuple[bool, bool]:
-    """Whether there is any sound, and whether less than there should be. A stated length may be absent or false."""
+def _lacks_packets(container: InputContainer, file: BinaryIO, name: str, unfinished: bool) -> bool:
+    """Go through the packets, since a stated length may be absent or false."""
     kind, stream = container.format.name, container.streams.audio[0]
     tick_s = float(stream.time_base or 0)
     stated_s = 0.0 if unfinished or kind in ESTIMATED_LENGTH else _stated_s(container)
@@ -130,17 +130,19 @@ def _walk(container: InputContainer, file: BinaryIO, name: str, unfinished: bool
         if not count % 1000:
             _check_length(max(ticks * tick_s, count * shortest_s, count / MOST_PACKETS * LONGEST_S), name)
     if first is None or last is None:
-        return False, stated_s > 0
+        raise GaeulError("audio_cut" if stated_s else "audio_empty", path=name)
     # Matroska rounds each packet's duration to a millisecond, so there the last one's time tells more.
     found_s = ((last.pts or 0) + (last.duration or 0) if kind.startswith("matroska") else ticks) * tick_s
     _check_length(found_s, name)
-    cut = found_s < stated_s - TOLERANCE_S or (last.is_corrupt and not stated_s and not unfinished)
     if kind == "mp3":
         stated = framing.mp3_stated_frames(file, first.pos or 0)
         cut = count < stated - 2 if count <= stated else framing.mp3_frame_is_cut(bytes(last))
-    if stream.codec_context.name in SELF_CONTAINED and not cut:
-        _decoder(container).decode(last)  # fails on half a packet
-    return True, cut or framing.is_cut(file, kind)
+    else:
+        broken_off = last.is_corrupt and not stream.codec_context.name.startswith(("pcm_", "adpcm_", "gsm"))
+        cut = broken_off or found_s < stated_s - TOLERANCE_S or framing.is_cut(file, kind)
+    if kind in BARE_FRAMES and not cut:
+        _decoder(container).decode(last)  # fails on half a frame
+    return cut
 
 
 def _stated_s(container: InputContainer) -> float:

@@ -255,6 +255,7 @@ def test_too_long_is_refused_without_decoding_whatever_length_is_stated(take, mo
         (lambda: b"path,prompt\n" * 50, "not_audio"),
         (lambda: random.Random(0).randbytes(50_000), "not_audio"),
         (lambda: bytes(50_000), "not_audio"),
+        (lambda: 2 * wav(pcm(clean())), "audio_cut"),
         (lambda: encoded(np.append(clean(), np.nan), codec="pcm_f32le"), "audio_not_numbers"),
         (lambda: encoded(np.append(clean(), -np.inf), codec="pcm_f64le"), "audio_not_numbers"),
         (lambda: wav(bytes(9000), 1_000_000_000), "audio_rate"),
