@@ -63,14 +63,12 @@ def _title(text: str, passage: bool) -> str | None:
     """A first line that is unlike the rest. Taken for a prompt, it would be marked as left out."""
     first, _, rest = text.strip().partition("\n")
     first, others = tidy(first), [line.strip() for line in rest.split("\n") if line.strip()]
-    if not others:
+    if not others or SENTENCE_END.search(first):
         return None
     if passage:
         apart = not rest.partition("\n")[0].strip() or 2 * len(first) < len(others[0])
-        unlike = apart and not SENTENCE_END.search(first) and SENTENCE_END.search(others[-1])
-    else:
-        unlike = (first.lower() in HEADINGS or LIST_TITLE.search(first)) and not SENTENCE_END.search(first)
-    return first if unlike else None
+        return first if apart and SENTENCE_END.search(others[-1]) else None
+    return first if first.lower() in HEADINGS or LIST_TITLE.search(first) else None
 
 
 def _column(lines: list[str], delimiters: str, path: Path) -> list[str]:
@@ -86,6 +84,9 @@ def _column(lines: list[str], delimiters: str, path: Path) -> list[str]:
         headed = [index for index, name in enumerate(headings(row)) if name in HEADINGS]
         # A heading has others beside it, or starts a block. Anywhere else "word" is a word to read.
         if len(headed) == 1 and (sum(map(_has_letters, row)) > 1 or line - 1 not in rows):
+            for above in (next(filter(None, cells)) for number, cells in rows.items() if number < line):
+                if " " not in above and not LIST_TITLE.search(above):  # it may as well be a word of the list
+                    raise GaeulError("material_title", path=str(path), text=above[:40])
             below = {number: cells for number, cells in rows.items() if number > line}
             if len(row) > 1:
                 below = {number: cells for number, cells in below.items() if cells != row}

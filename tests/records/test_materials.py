@@ -62,6 +62,7 @@ def test_what_cannot_be_read_surely_is_refused_with_its_cause(tmp_path, name, co
     [
         ("a.txt", "5병동 단어 목록\n사과\n배", False),
         ("a.txt", "단어\n사과\n배", False),
+        ("a.csv", "사과\n\n단어\n배", False),
         ("a.csv", "단어목록,,\n,,\n사과,,\n배,,", False),
         ("a.txt", "비 오는 날\n\n비가 와요.", True),
         ("a.txt", "가을\r\n우리나라의 가을은 참으로 아름답다.\r\n", True),
