@@ -1,6 +1,6 @@
 """Refusals past the limits, and growth below them: ``python -m benchmarks.limits FOLDER``.
 
-FOLDER keeps the made-up inputs, about 1 GB. Times are CPU time. Linux only, and no network runs.
+FOLDER keeps the made-up inputs, about 0.7 GB. Times are CPU time. Linux only, and no network runs.
 """
 
 import argparse
@@ -158,7 +158,10 @@ def growth(folder):
     }
     for name, (rows, prepare, work) in stages.items():
         work(prepare(TAKES_A_SPEAKER))
-        small_s, large_s = (cpu_time_s(work, prepare(count), runs) for count, runs in ((rows // 10, 3), (rows, 1)))
+        # The same work in all on each side, and the small runs round the large one, so that a drift in speed cancels.
+        small, large = prepare(rows // 10), prepare(rows)
+        before_s, large_s, after_s = cpu_time_s(work, small, 5), cpu_time_s(work, large, 1), cpu_time_s(work, small, 5)
+        small_s = (before_s + after_s) / 2
         print(
             f"{name}: {rows // 10:,} rows {small_s:.2f} s, {rows:,} rows {large_s:.2f} s, {large_s / small_s:.1f} times"
         )

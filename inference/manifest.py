@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
+from types import MappingProxyType
 
 from inference.errors import GaeulError
 from inference.inputs import MEGABYTE, read_text
@@ -19,6 +21,7 @@ MOST_ROWS = 200_000
 MOST_BYTES = 64 * MEGABYTE
 MOST_FOLDERS = 50  # deep
 REQUIRED = ("path", "prompt")
+NO_COLUMNS: Mapping[str, str] = MappingProxyType({})
 WINDOWS_DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
 
@@ -39,7 +42,7 @@ def read_manifest(path: Path) -> list[ManifestRow]:
     def filled() -> Iterator[tuple[int, list[str]]]:
         return table_rows(lines, delimiter, path, header_line)
 
-    if len(lines) > MOST_ROWS and next(islice(filled(), MOST_ROWS, None), None):
+    if len(lines) - header_line - lines.count("") > MOST_ROWS and next(islice(filled(), MOST_ROWS, None), None):
         raise GaeulError("manifest_too_large", path=str(path), rows=MOST_ROWS)
     folder, at = _Folder(path.absolute().parent), names.index("path")
     # Files that were joined repeat their header.
@@ -105,9 +108,9 @@ def _row(names: list[str], cells: list[str], folder: _Folder, path: Path, line: 
     written = columns.pop("path").strip('"“”')  # Explorer's "Copy as path" adds quotes
     if os.name != "nt" and WINDOWS_DRIVE.match(written):
         raise GaeulError("manifest_windows_path", path=str(path), line=line, written=written)
-    prompt, speaker = tidy(columns.pop("prompt")), tidy(columns.pop("speaker", ""))
+    prompt, speaker = (sys.intern(tidy(columns.pop(name, ""))) for name in ("prompt", "speaker"))
     check_prompt(prompt, f"{path}:{line}")
-    return ManifestRow(folder.find(written), prompt, speaker or None, columns, line)
+    return ManifestRow(folder.find(written), prompt, speaker or None, columns or NO_COLUMNS, line)
 
 
 def _check_speakers(rows: Sequence[ManifestRow], path: Path) -> None:

@@ -1,8 +1,12 @@
 """What ``gaeul assess`` is asked to assess: for each speaker, the files and what was read in them."""
 
+import gc
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from clinic.takes import Reading, pair_files
@@ -11,6 +15,7 @@ from inference.errors import GaeulError
 from inference.manifest import ManifestRow, read_manifest
 from inference.protocol import (
     CUSTOM,
+    MOST_PROMPTS,
     Prompt,
     Protocol,
     builtin_protocols,
@@ -34,7 +39,7 @@ class Job:
 
 
 def protocol_job(paths: Sequence[Path], protocol: Protocol) -> Job:
-    _require_audio(paths)
+    paths = _recordings(paths)
     return Job(None, protocol, tuple(pair_files(paths, protocol)))
 
 
@@ -43,10 +48,21 @@ def prompt_job(paths: Sequence[Path], text: str, language: Language | None) -> J
     text = tidy(text)
     check_prompt(text, "--prompt")
     prompt = Prompt(text, _language_of([text], language, "--prompt"))
-    _require_audio(paths)
-    return Job(None, Protocol(CUSTOM, prompt.language, (prompt,)), tuple(Reading(path, (prompt,)) for path in paths))
+    readings = tuple(Reading(path, (prompt,)) for path in _recordings(paths))
+    return Job(None, Protocol(CUSTOM, prompt.language, (prompt,)), readings)
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Rows make no cycles, and searching them for some again and again grows faster than they do."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_collecting()
 def manifest_jobs(manifest: Path, language: Language | None, protocol: Protocol | None) -> list[Job]:
     """One job a speaker, in the order in which they first appear."""
     rows = read_manifest(manifest)
@@ -84,8 +100,14 @@ def _free_rows(
     for protocol, prompts in known:
         if protocol.language == language and len(texts) >= FEWEST_PROMPTS_TO_RECOGNISE and texts <= prompts.keys():
             return _protocol_rows(manifest, rows, protocol, prompts)
-    readings = tuple(Reading(row.path, (Prompt(row.prompt, language),)) for row in rows)
+    readings = tuple(Reading(row.path, _alone(row.prompt, language)) for row in rows)
     return Job(rows[0].speaker, Protocol(CUSTOM, language, tuple(reading.prompts[0] for reading in readings)), readings)
+
+
+@lru_cache(MOST_PROMPTS)
+def _alone(text: str, language: Language) -> tuple[Prompt]:
+    """Speakers mostly read the same prompts, so their rows share them."""
+    return (Prompt(text, language),)
 
 
 def _by_text(protocol: Protocol) -> dict[str, tuple[Prompt, ...]]:
@@ -104,10 +126,20 @@ def _language_of(texts: Sequence[str], given: Language | None, source: str) -> L
     return language
 
 
-def _require_audio(paths: Iterable[Path]) -> None:
+def _recordings(given: Iterable[Path]) -> list[Path]:
     """A bad file is reported before the model is loaded."""
+    paths = [path for each in given for path in _matches(each)]
     for path in paths:
         check_recording(path)
+    return paths
+
+
+def _matches(path: Path) -> list[Path]:
+    """Windows's shells leave ``*.wav`` for the program to expand."""
+    if "*" not in path.name or "**" in path.name or os.path.lexists(path):
+        return [path]
+    found = path.parent.glob(path.name.replace("[", "[[]"))
+    return sorted(each for each in found if not each.name.startswith(".")) or [path]
 
 
 def _require_some_audio(manifest: Path, rows: Sequence[ManifestRow]) -> None:

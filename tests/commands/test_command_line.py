@@ -180,6 +180,15 @@ def test_missing_libraries_are_named(monkeypatch, capsys):
         assert words in line
 
 
+@pytest.mark.usefixtures("loaded")
+def test_a_windowed_build_has_no_streams_and_still_writes_its_files(gaeul, monkeypatch):
+    with monkeypatch.context() as windowed:
+        for name in ("stdout", "stderr"):
+            windowed.setattr(sys, name, None)
+        assert gaeul(*ONE, "--csv", "r.csv")[0] == 0
+    assert "brother" in Path("r.csv").read_text(encoding="utf-8")
+
+
 def test_the_window_and_training_get_their_arguments():
     assert cli.run([], window=lambda: 7, train=pytest.fail) == 7
     assert cli.run(["train", "fit", "--help"], window=pytest.fail, train=len) == 2

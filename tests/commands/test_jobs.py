@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clinic.commands.demo import SAMPLE
-from clinic.commands.jobs import manifest_jobs, prompt_job
+from clinic.commands.jobs import manifest_jobs, prompt_job, protocol_job
 from clinic.commands.outputs import distinct_names
 from clinic.takes import pair_files
 from inference.errors import GaeulError
@@ -80,6 +80,13 @@ def test_a_manifest_with_no_usable_recording_names_the_first_ones_fault(tmp_path
     (tmp_path / "m.csv").write_text("path,prompt\na.wav,one\nb.wav,two\n")
     with pytest.raises(GaeulError, match="audio_empty"):
         manifest_jobs(tmp_path / "m.csv", None, None)
+
+
+def test_a_star_that_the_shell_left_is_expanded():
+    job = protocol_job([SAMPLE / "sent*.opus"], load_protocol("sentences"))
+    assert [reading.path.stem for reading in job.readings] == [f"sentence{number}" for number in range(1, 8)]
+    with pytest.raises(GaeulError, match="file_missing"):
+        prompt_job([SAMPLE / "*.wav"], "ship", None)
 
 
 def test_names_suit_windows_and_macos():
