@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from clinic.reports import palette
 from clinic.wording import say
@@ -18,7 +18,7 @@ STYLES: Mapping[str, str] = {
 }
 BRACKETS: Mapping[str, tuple[str, str]] = {MarkKind.INSERTED: ("[+", "]"), UNSURE: ("", "<small>(?)</small>")}
 PAUSE_SIGN = "▼"
-MARKED_WORD = re.compile(r"(?:<span .*?</span>|[^ <])+")
+MARKED_WORD = re.compile(r"(?:<span .*?</span>|[^ <]++)+")
 ENOUGH_WORDS, MOST_WORDS = 50, 80  # of a paragraph
 
 
@@ -89,8 +89,11 @@ def _added(mark: Mark) -> str:
 
 
 def _styled_runs(text: str, kinds: Sequence[str]) -> str:
-    runs = groupby(zip(text, kinds, strict=True), key=lambda pair: pair[1])
-    return "".join(_styled(escape("".join(character for character, _ in run)), kind) for kind, run in runs)
+    runs = [(kind, len(list(run))) for kind, run in groupby(kinds)]
+    ends = accumulate(length for _, length in runs)
+    return "".join(
+        _styled(escape(text[end - length : end]), kind) for (kind, length), end in zip(runs, ends, strict=True)
+    )
 
 
 def _styled(html: str, kind: str) -> str:

@@ -96,6 +96,11 @@ class Page(QWidget):
         _centred(footer, *items, width_px=self._width_px, top_px=10, bottom_px=10)
         self._frame.addWidget(footer)
 
+    def load(self, read: Callable[[], T], show: Callable[[T], object]) -> None:
+        """Read what the page shows, in the background and not before it is built: both threads need the interpreter."""
+        chores, failed = self.desk.chores, self.notice.fail
+        chores.submit(self, lambda: None, lambda _: chores.submit(self, read, show, failed), failed)
+
     def run(self, work: Callable[[], T], done: Callable[[T], object], waiting: str = "") -> None:
         """Do a chore while the page waits, disabled. A failure is shown, and the page stays as it was."""
         self.desk.chores.submit(self, work, *self._hold_until(done, waiting))

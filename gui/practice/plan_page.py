@@ -77,9 +77,7 @@ class PlanPage(RecordsPage):
             box.toggled.connect(self._warn_of_test_text)
         self._warn_of_test_text()
         offered = partial(sounds_on_offer, language)
-        self.desk.chores.submit(
-            self, offered, lambda sounds: self.focus.setPlaceholderText(" ".join(sounds)), self.notice.fail
-        )
+        self.load(offered, lambda sounds: self.focus.setPlaceholderText(" ".join(sounds)))
         self._show_history()
         self.accept_files(lambda paths: self.receive(paths[0]))
         self.setFocusProxy(next(iter(self.collections.values())))
@@ -137,7 +135,7 @@ class PlanPage(RecordsPage):
             self._history.hold(card(*_days(history, self._plan.days_a_week), *_sounds(history), *code, STRETCH))
 
         diary = self._diary
-        self.desk.chores.submit(self, lambda: (diary.plan(), practice_history(diary)), show, self.notice.fail)
+        self.load(lambda: (diary.plan(), practice_history(diary)), show)
 
 
 def _days(history: History, planned: int) -> list[QWidget]:

@@ -41,7 +41,7 @@ class ComparePage(RecordsPage):
 
     def _load(self) -> None:
         compare = partial(compare_visits, self.store, self._before.value, self._after.value)
-        self.desk.chores.submit(self, compare, self._show, self.notice.fail)
+        self.load(compare, self._show)
 
     def _show(self, comparison: Comparison) -> None:
         changed = comparison.microphone_changed or comparison.bundle_changed

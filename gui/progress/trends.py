@@ -45,7 +45,7 @@ class TrendsPage(RecordsPage):
         self._load()
 
     def _load(self) -> None:
-        self.desk.chores.submit(self, partial(trends, self.store, self._patient_key), self._show, self.notice.fail)
+        self.load(partial(trends, self.store, self._patient_key), self._show)
 
     def _show(self, found: list[Trend]) -> None:
         self.trends = [trend for trend in found if followed(trend.task, trend.measure)]

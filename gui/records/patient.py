@@ -59,7 +59,7 @@ class PatientPage(RecordsPage):
         self._load()
 
     def _load(self) -> None:
-        self.desk.chores.submit(self, partial(self.store.visits, self._patient.key), self._show, self.notice.fail)
+        self.load(partial(self.store.visits, self._patient.key), self._show)
 
     def _show(self, visits: list[Visit]) -> None:
         self.table.fill((visit, self._cells(visit)) for visit in reversed(visits))

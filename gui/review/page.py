@@ -48,7 +48,7 @@ class ReviewPage(RecordsPage):
         again = Button(tr("review.retake"), lambda: routes.tasks(ward, visit.key, take.step))
         self.set_actions(Flow(self._previous, self._next, again, self._undo))
         takes = partial(self.store.counted_takes, visit.key, take.step.task)
-        self.desk.chores.submit(self, takes, self._link_neighbours, self.notice.fail)
+        self.load(takes, self._link_neighbours)
         self._show_take(take)
 
     def _link_neighbours(self, takes: list[StoredTake]) -> None:

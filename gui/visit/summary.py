@@ -80,9 +80,7 @@ class VisitPage(RecordsPage):
             if analyse and any(section.unanalysed for section in self._sections):
                 self.ward.analyse(key)
 
-        self.desk.chores.submit(
-            self, lambda: (store.visit(key).finished, visit_sections(store, key)), show, self.notice.fail
-        )
+        self.load(lambda: (store.visit(key).finished, visit_sections(store, key)), show)
 
     def _show_actions(self, finished: bool) -> None:
         self._resume.setHidden(finished)
