@@ -70,6 +70,7 @@ def quick_site(stock, monkeypatch):
     """One candidate classifier, and no letter model to export with each recogniser."""
     light = replace(stock, ingredients=replace(stock.ingredients, ctc=None))
     monkeypatch.setattr(measuring, "prepare_stock", lambda *_: light)
+    monkeypatch.setattr(measuring, "stock_bundle", lambda *_: light.bundle)
     monkeypatch.setattr(selection, "CANDIDATES", {"logistic, C=1": selection.CANDIDATES["logistic, C=1"]})
 
 
