@@ -4,6 +4,8 @@ import gc
 from importlib import import_module
 
 PAGES = (
+    "gui.help",
+    "gui.packs",
     "gui.quick.result",
     "gui.records.unlock",
     "gui.records.patient",
