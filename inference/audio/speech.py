@@ -23,6 +23,7 @@ SHORTEST_VOICE_FRAMES = 4
 CLOSURE_FRAMES = 15
 CONSONANT_FRAMES = 30
 SHORTEST_WHISPER_FRAMES = 10
+STRAYS = ((10, 10 ** (-10 / 10)), (25, 10 ** (-20 / 10)))  # at most so many frames, and so far below the peak
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,26 @@ def find_speech(samples: Samples) -> Speech:
     for start, end in runs(speaking):
         speaking[start:end] = core[start:end].any()
     speaking = bridge(speaking, SHORTEST_PAUSE_FRAMES)
-    return Speech(speaking, speaking | loud, voiced, power, float(noise.sum()))
+    return Speech(
+        _without_strays(speaking, power / max(peak, DIGITAL_SILENCE)),
+        speaking | loud,
+        voiced,
+        power,
+        float(noise.sum()),
+    )
+
+
+def _without_strays(speaking: Mask, loudness: Samples) -> Mask:
+    """A lip smack or a faint blip before or after the reading would stretch a word to reach it."""
+    stretches = [
+        (start, end)
+        for start, end in runs(speaking)
+        if not any(end - start <= frames and loudness[start:end].max() < most for frames, most in STRAYS)
+    ]
+    kept = speaking.copy()
+    if stretches:
+        kept[: stretches[0][0]] = kept[stretches[-1][1] :] = False
+    return kept
 
 
 def _noise_floor(band_power: Samples) -> Samples:

@@ -87,3 +87,11 @@ def test_a_pause_far_from_any_boundary_is_within_a_word_that_can_hold_it(syllabl
     speaking = np.repeat([True, False, True], [100, 50, 100])
     first, _ = trim_to_speech([40], [1, syllables], np.arange(250), speaking)
     assert first.end_s == first_end_s
+
+
+def test_a_faint_blip_after_the_reading_is_not_speech():
+    vowel = primer()[at(0.3) : at(0.38)]
+    faint, loud = (
+        joined(primer(), hiss(0.7, 0.0015), part, hiss(0.3, 0.0015)) for part in (vowel / 8, np.tile(vowel, 3))
+    )
+    assert [len(find_speech(each.samples).stretches) for each in (faint, loud)] == [1, 2]
