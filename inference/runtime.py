@@ -3,8 +3,8 @@
 import ctypes
 import io
 import os
-from collections.abc import Collection, Mapping
-from contextlib import redirect_stdout
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -29,6 +29,13 @@ class Precision(StrEnum):
     FP32 = "fp32"
 
 
+class CudaFailure(GaeulError):
+    """The GPU could not load or run a graph, most often because its memory is full."""
+
+    def __init__(self, code: str = "cuda_failed") -> None:
+        super().__init__(code)
+
+
 class Network:
     """A loaded graph. Outputs named in ``kept`` stay on the device, to be fed to a later run."""
 
@@ -41,28 +48,42 @@ class Network:
         # No two takes have the same length, so a memory plan made for one is never used again.
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.use_env_allocators", "1")
-        cuda = [(CUDA_PROVIDER, {"cudnn_conv_algo_search": "HEURISTIC"})] if device is Device.CUDA else []
-        providers = [*cuda, "CPUExecutionProvider"]
-        self._session = ort.InferenceSession(path.as_posix(), options, providers=providers, enable_fallback=False)
+        cuda = [(CUDA_PROVIDER, {"arena_extend_strategy": "kSameAsRequested"})] if device is Device.CUDA else []
+        with _failing_on(device):
+            self._session = ort.InferenceSession(
+                path.as_posix(), options, providers=[*cuda, "CPUExecutionProvider"], enable_fallback=False
+            )
         if cuda and CUDA_PROVIDER not in self._session.get_providers():
-            raise GaeulError("cuda_unavailable")
+            raise CudaFailure
         self._outputs = {
             output.name: device if output.name in kept else Device.CPU for output in self._session.get_outputs()
         }
-        self._kept = kept
+        self._device, self._kept = device, kept
 
     def __call__(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
-        binding = self._session.io_binding()
-        for name, value in inputs.items():
-            if isinstance(value, np.ndarray):
-                binding.bind_cpu_input(name, value)
-            else:
-                binding.bind_ortvalue_input(name, value)
-        for name, device in self._outputs.items():
-            binding.bind_output(name, device.value)
-        self._session.run_with_iobinding(binding)
+        with _failing_on(self._device):
+            binding = self._session.io_binding()
+            for name, value in inputs.items():
+                if isinstance(value, np.ndarray):
+                    binding.bind_cpu_input(name, value)
+                else:
+                    binding.bind_ortvalue_input(name, value)
+            for name, device in self._outputs.items():
+                binding.bind_output(name, device.value)
+            self._session.run_with_iobinding(binding)
         values = zip(self._outputs, binding.get_outputs(), strict=True)
         return {name: value if name in self._kept else value.numpy() for name, value in values}
+
+
+@contextmanager
+def _failing_on(device: Device) -> Iterator[None]:
+    """A full GPU is reported by the arena, by cuBLAS or by the driver, in their own words and under no common type."""
+    try:
+        yield
+    except Exception:
+        if device is Device.CUDA:
+            raise CudaFailure from None
+        raise
 
 
 def choose_device(wanted: str) -> Device:
@@ -100,7 +121,10 @@ def _has_driver() -> bool:
 def _onnxruntime() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
+    from threadpoolctl import threadpool_limits
 
+    # NumPy's products are small, and its threads would go on spinning on the cores that the networks need next.
+    threadpool_limits(1, "blas")
     onnxruntime.disable_telemetry_events()
     onnxruntime.set_default_logger_severity(FATAL_ONLY)
     # One pool for all the networks, since they take turns: each would otherwise keep its own high-water mark.

@@ -22,7 +22,7 @@ from inference.result import Language
 UNUSABLE_INPUT = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-TRAINING_LIBRARIES = ("accelerate", "joblib", "peft", "scipy", "sklearn", "threadpoolctl", "torch", "transformers")
+TRAINING_LIBRARIES = ("accelerate", "joblib", "peft", "scipy", "sklearn", "torch", "transformers")
 
 
 class Parser(argparse.ArgumentParser):

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from inference.audio.recording import Samples
@@ -20,7 +21,7 @@ MEL_RANGE = 1.25  # 50 dB
 def cepstra(samples: Samples) -> Samples:
     """(20 ms frame, coefficient), with their slopes. They hold the sounds but not the pitch."""
     mel = log_mel(samples, MEL_BANDS)
-    values = np.einsum("cb,bf->fc", _cosines(), np.maximum(mel, mel.max() - MEL_RANGE))
+    values = np.maximum(mel, mel.max() - MEL_RANGE).T @ _cosines().T
     paired = values[: len(values) // 2 * 2].reshape(-1, 2, CEPSTRA).mean(axis=1)
     return np.concatenate([paired, np.gradient(paired, axis=0)], axis=1, dtype=np.float32)
 
@@ -32,20 +33,28 @@ def likeness(vectors: Samples) -> NDArray[np.float64]:
     """
     scaled = (vectors - vectors.mean(axis=0)) / (vectors.std(axis=0) + 1e-6)
     unit = scaled / np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-9)
-    alike = np.einsum("ik,jk->ij", unit, unit)  # not BLAS, whose threads would spin on the networks' cores
+    alike = unit @ unit.T
     padded = np.pad(alike, ((0, 0), (1, 1)), mode="edge")
     loosely = np.maximum(np.maximum(padded[:, :-2], padded[:, 2:]), alike)
     sums = np.pad(alike.cumsum(axis=0, dtype=np.float64).cumsum(axis=1), ((1, 0), (1, 0)))
     scores = np.zeros((len(LENGTHS), len(unit) + 1))
     for row, first in zip(scores, LENGTHS.tolist(), strict=True):
         for second in {round(first * stretch) for stretch in STRETCHES if first * (1 + stretch) <= len(unit)}:
-            seam = np.arange(first, len(unit) - second + 1)
-            start, stop = seam - first, seam + second
+            seams = len(unit) - first - second + 1
             early, late = (POINTS * first).astype(np.intp), (POINTS * second).astype(np.intp)
-            in_order = loosely[start[:, None] + early, seam[:, None] + late].mean(axis=1)
-            any_order = (sums[seam, stop] - sums[start, stop] - sums[seam, seam] + sums[start, seam]) / (first * second)
-            row[seam] = np.maximum(row[seam], in_order - STEADINESS * any_order)
+            in_order = _diagonals(loosely, seams)[early, first + late].mean(axis=0)
+            corners = _diagonals(sums, seams)[[first, 0, first, 0], [first + second, first + second, first, first]]
+            any_order = (corners[0] - corners[1] - corners[2] + corners[3]) / (first * second)
+            own = row[first : first + seams]
+            np.maximum(own, in_order - STEADINESS * any_order, out=own)
     return scores
+
+
+def _diagonals(square: NDArray[np.floating], length: int) -> NDArray[np.floating]:
+    """A view, (row, column, step), of the diagonal that starts at each place."""
+    down, across = square.strides
+    places = len(square) - length + 1
+    return as_strided(square, (places, places, length), (down, across, down + across), writeable=False)
 
 
 @cache

@@ -17,8 +17,7 @@ def log_mel(samples: Samples, bands: int = 80) -> Samples:
     """(band, frame), a frame each 10 ms."""
     frames = sliding_window_view(np.pad(samples, WINDOW // 2, mode="reflect"), WINDOW)[::HOP][:-1]
     power = np.abs(np.fft.rfft(frames * np.hanning(WINDOW + 1)[:-1].astype(np.float32))) ** 2
-    # einsum, since a BLAS thread pool would keep spinning on the cores that the encoder needs next.
-    level = np.log10(np.maximum(np.einsum("bk,fk->bf", _filters(bands), power), 1e-10))
+    level = np.log10(np.maximum(_filters(bands) @ power.T, 1e-10))
     return np.asarray((np.maximum(level, level.max() - RANGE_LOG10) + 4) / 4, dtype=np.float32)
 
 
