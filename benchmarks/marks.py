@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from inference.assessor import Assessor
 from inference.bundles.library import ensure_bundle
-from inference.marking.verdicts import Verdicts
+from inference.marking.evidence import Evidence, material_of
 from inference.result import Language
 from training.corpora import read_corpus
 
@@ -30,7 +30,7 @@ def main() -> None:
         marked_s = bare_s = 0.0
         for take in takes:
             marked_s += assessor.assess_take(*take).elapsed_s
-            with patch("inference.assessor.judge_reading", lambda _, alignment: Verdicts(alignment.marks)):
+            with patch("inference.examiner.gather", lambda _, alignment: Evidence(material_of(alignment))):
                 bare_s += assessor.assess_take(*take).elapsed_s
         name = f"{corpus} {'sentences' if spaced else 'words'}"
         print(f"{name}: {marked_s / len(takes):.2f} s a take, {1 - bare_s / marked_s:.0%} of it for the marks")

@@ -1,8 +1,11 @@
 """From recordings on disk to takes."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +13,12 @@ from inference.audio.files import read_recording
 from inference.errors import GaeulError
 from inference.protocol import Prompt, Protocol
 from inference.result import Status, Take
+from inference.runtime import Device
 
 if TYPE_CHECKING:
     from inference.assessor import Assessor
+
+FILES_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -65,16 +71,26 @@ def _are_a_series(paths: Sequence[Path]) -> bool:
 
 
 def assess_readings(assessor: "Assessor", readings: Iterable[Reading]) -> Iterator[Assessed]:
-    """Assess one file at a time. A file that cannot be read gives unscored takes and does not stop the rest."""
-    for reading in readings:
-        try:
-            recording = read_recording(reading.path)
-        except GaeulError as error:
-            status = Status.TOO_LONG if error.code == "audio_too_long" else Status.UNREADABLE
-            takes = tuple(Take(str(reading.path), prompt.text, status) for prompt in reading.prompts)
-            yield Assessed(reading, takes, error)
-            continue
-        if len(reading.prompts) == 1:
-            yield Assessed(reading, (assessor.assess_take(recording, reading.prompts[0]),))
-        else:
-            yield Assessed(reading, assessor.assess_passage(recording, reading.prompts))
+    """In their order. A file that cannot be read gives unscored takes and does not stop the rest."""
+    assess = partial(_assess, assessor)
+    return _several_at_once(assess, readings) if assessor.device == Device.CUDA else map(assess, readings)
+
+
+def _several_at_once(assess: Callable[[Reading], Assessed], readings: Iterable[Reading]) -> Iterator[Assessed]:
+    """A GPU would otherwise stand idle while a file is decoded and its features are computed."""
+    with ThreadPoolExecutor(FILES_AT_ONCE) as pool:
+        started: deque[Future[Assessed]] = deque()
+        for reading in readings:
+            started.append(pool.submit(assess, reading))
+            if len(started) == FILES_AT_ONCE:
+                yield started.popleft().result()
+        yield from (future.result() for future in started)
+
+
+def _assess(assessor: "Assessor", reading: Reading) -> Assessed:
+    try:
+        recording = read_recording(reading.path)
+    except GaeulError as error:
+        status = Status.TOO_LONG if error.code == "audio_too_long" else Status.UNREADABLE
+        return Assessed(reading, tuple(Take(str(reading.path), each.text, status) for each in reading.prompts), error)
+    return Assessed(reading, assessor.assess_passage(recording, reading.prompts))

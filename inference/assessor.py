@@ -1,51 +1,64 @@
 """The one way through: audio, quality, speech, words, alignment, features, grade."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
+from threading import Lock
+from typing import TypeVar
 
 import resources
 from inference import __version__
 from inference.alignment.align import Alignment, align
-from inference.alignment.passage import divide
+from inference.alignment.similar import spellings
 from inference.audio.files import read_recording
 from inference.audio.quality import judge, measure_quality
 from inference.audio.recording import RATE_HZ, Recording
-from inference.audio.speech import find_speech
+from inference.audio.speech import Speech, find_speech
 from inference.bundles.bundle import open_bundle
-from inference.features.likelihood import measure_likelihood
+from inference.examiner import Examiner, share_out
 from inference.features.measured import Measured
 from inference.features.norms import default_norms, load_norms
 from inference.features.pauses import place_pauses
 from inference.features.pooling import pool
 from inference.features.take import measure_take
 from inference.grading.panel import decide, load_panel
-from inference.marking.verdicts import Verdicts, judge_reading
+from inference.marking.rules import default_rules
+from inference.marking.verdicts import Verdicts, reach_verdicts
 from inference.protocol import Prompt, Protocol
-from inference.recogniser.ctc import LetterModel
+from inference.recogniser import letters
 from inference.recogniser.excerpt import Excerpt
-from inference.recogniser.transcription import Transcription, find_pauses, transcribe
-from inference.recogniser.whisper import Whisper
+from inference.recogniser.transcription import find_pauses, transcribe_by_window
+from inference.recogniser.whisper import Hearings, Whisper
+from inference.recogniser.windows import MARGIN_FRAMES, cut_windows
 from inference.result import Assessment, Grade, Language, Span, Status, Take, Word
-from inference.runtime import Device, Precision, choose_device
+from inference.runtime import CudaFailure, Device, Precision, choose_device
 from inference.speech_text import GRAPH, SpeechText
 from inference.text_encoder import TextEncoder
+from inference.voice.take import voice_take
+
+T = TypeVar("T")
 
 REVISION_MARGIN_S = 0.3
 
 
 class Assessor:
-    """Use from one thread at a time."""
+    """Takes may be assessed from several threads at once. If the GPU fails, the CPU goes on and ``left_gpu`` is set."""
 
-    def __init__(self, bundle: Path, device: str = "auto") -> None:
+    def __init__(self, bundle: Path, device: str = "auto", whisper: Whisper | None = None) -> None:
+        """``whisper`` stands in for the bundle's usual one, to compare another precision or window with it."""
         self.bundle = open_bundle(bundle)
         self.bundle_name = self.bundle.manifest.name
-        chosen = choose_device(device)
-        self.device = chosen.value
-        precision = Precision.FP16 if chosen is Device.CUDA else Precision.INT8
-        self.whisper = Whisper(bundle, self.bundle.manifest.whisper, chosen, precision)
+        self.left_gpu = False
+        self._moving = Lock()
+        self._anticipated: Hearings | None = None
+        try:
+            self.whisper = whisper or self._load(choose_device(device))
+        except CudaFailure:
+            if device == Device.CUDA:
+                raise
+            self.whisper, self.left_gpu = self._load(Device.CPU), True
+        self._letters = letters.LetterModel(bundle) if self.bundle.has(letters.GRAPH) else None
         self._text_encoder = TextEncoder(bundle)
         self._speech_text = SpeechText(bundle) if self.bundle.has(GRAPH) else None
         self._panel = load_panel(self.bundle)
@@ -56,13 +69,29 @@ class Assessor:
             for language in Language
         }
 
-    @cached_property
-    def _letters(self) -> LetterModel | None:
-        return LetterModel(self.bundle.folder) if self.bundle.has("ctc.onnx") else None
+    @property
+    def device(self) -> str:
+        return self.whisper.device.value
 
     def warm_up(self) -> None:
         """Load what only a first take would, so that no patient waits for it."""
         self.assess_take(read_recording(resources.PRIMER), Prompt("Mother chose a dish.", Language.EN))
+        spellings("word")
+        align(Prompt("가을 하늘", Language.KO), "가을 바늘")
+
+    def anticipate(self, recording: Recording, prompt: Prompt) -> None:
+        """Start on a take that is still being recorded, if its reader has fallen silent.
+
+        The networks' work is kept by the very samples that they heard, so this changes how soon the take's result
+        comes, and not what it is.
+        """
+        speech = find_speech(recording.samples)
+        if speech.audible[-MARGIN_FRAMES:].any() or judge(measure_quality(recording, speech)) is not Status.SCORED:
+            return
+        hearings = self._anticipated = self._anticipated or Hearings(self.whisper)
+        if not all(hearings.has(each.samples(recording.samples), prompt.language) for each in cut_windows(speech)):
+            self.assess_take(recording, prompt)
+            self._anticipated = hearings if hearings.whisper is self.whisper else None
 
     def assess_take(self, recording: Recording, prompt: Prompt) -> Take:
         return self.assess_passage(recording, [prompt])[0]
@@ -74,14 +103,15 @@ class Assessor:
         quality = measure_quality(recording, speech)
         takes = [Take(recording.path, prompt.text, judge(quality), quality) for prompt in prompts]
         if takes[0].status is Status.SCORED:
-            draft = " ".join(prompt.text for prompt in prompts)
-            heard = transcribe(self.whisper, recording.samples, speech, prompts[0].language, draft)
-            takes = self._score(takes, prompts, heard)
+            takes = self._hearing(lambda hearings: self._score(hearings, recording, speech, takes, prompts))
         if network := self._speech_text:
             pairs = zip(takes, prompts, strict=True)
             takes = [network.add_to(take, recording.samples, prompt, whole=len(prompts) == 1) for take, prompt in pairs]
         elapsed_s = (time.perf_counter() - started) / len(takes)
         return tuple(replace(take, elapsed_s=elapsed_s) for take in takes)
+
+    def assess_voice(self, recording: Recording, prompt: str, measure: Callable[[Recording], Measured]) -> Take:
+        return voice_take(recording, prompt, measure)
 
     def revise_take(self, recording: Recording, prompt: Prompt, words: Sequence[Word]) -> Take:
         """A person's own words and boundaries stand as they are. What compares sound with prompt is measured afresh."""
@@ -90,11 +120,15 @@ class Assessor:
         if not words:
             return take
         start, stop = max(words[0].start_s - REVISION_MARGIN_S, 0), words[-1].end_s + REVISION_MARGIN_S
-        samples = recording.samples[round(start * RATE_HZ) : round(stop * RATE_HZ)]
-        heard = transcribe(self.whisper, samples, find_speech(samples), prompt.language, prompt.text)
-        excerpt = Excerpt(heard, 0, len(heard.heard))
-        sound = self._sound(excerpt, align(prompt, excerpt.transcript)) if excerpt.words else Measured({}, {})
-        alignment = align(prompt, " ".join(word.text for word in words))
+        spoken = Recording(recording.samples[round(start * RATE_HZ) : round(stop * RATE_HZ)])
+
+        def measure_sound(hearings: Hearings) -> Measured:
+            examiner, (excerpt,) = self._listen(hearings, spoken, find_speech(spoken.samples), [prompt])
+            return (
+                examiner.examine(excerpt, align(prompt, excerpt.transcript))[1] if excerpt.words else Measured({}, {})
+            )
+
+        alignment, sound = align(prompt, " ".join(word.text for word in words)), self._hearing(measure_sound)
         take = self._measure(take, alignment, words, find_pauses(words, speech), Verdicts(alignment.marks), sound)
         return self._speech_text.add_to(take, recording.samples, prompt, whole=False) if self._speech_text else take
 
@@ -114,27 +148,42 @@ class Assessor:
             takes=tuple(takes),
         )
 
-    def _score(self, takes: Sequence[Take], prompts: Sequence[Prompt], heard: Transcription) -> list[Take]:
-        words = [each.word for each in heard.heard]
-        if not words:
-            return [replace(take, status=Status.NO_SPEECH) for take in takes]
-        shares = divide(prompts, words) if len(prompts) > 1 else [range(len(words))]
+    def _load(self, device: Device) -> Whisper:
+        precision = Precision.FP16 if device is Device.CUDA else Precision.INT8
+        return Whisper(self.bundle.folder, self.bundle.manifest.whisper, device, precision)
+
+    def _hearing(self, work: Callable[[Hearings], T]) -> T:
+        hearings, self._anticipated = self._anticipated or Hearings(self.whisper), None
+        try:
+            return work(hearings)
+        except CudaFailure:
+            with self._moving:
+                if not self.left_gpu:
+                    self.whisper, self.left_gpu = self._load(Device.CPU), True
+        return work(Hearings(self.whisper))
+
+    def _listen(
+        self, hearings: Hearings, recording: Recording, speech: Speech, prompts: Sequence[Prompt]
+    ) -> tuple[Examiner, list[Excerpt]]:
+        examiner, draft = Examiner(self._letters), " ".join(prompt.text for prompt in prompts)
+        steps = transcribe_by_window(hearings, recording.samples, speech, prompts[0].language, draft)
+        return examiner, share_out(examiner.follow(steps, prompts), prompts)
+
+    def _score(
+        self, hearings: Hearings, recording: Recording, speech: Speech, takes: Sequence[Take], prompts: Sequence[Prompt]
+    ) -> list[Take]:
+        examiner, excerpts = self._listen(hearings, recording, speech, prompts)
+        unheard = Status.NOT_READ if any(excerpt.words for excerpt in excerpts) else Status.NO_SPEECH
         return [
-            self._read(take, prompt, Excerpt(heard, share.start, share.stop))
-            if share
-            else replace(take, status=Status.NOT_READ)
-            for take, prompt, share in zip(takes, prompts, shares, strict=True)
+            self._read(take, prompt, excerpt, examiner) if excerpt.words else replace(take, status=unheard)
+            for take, prompt, excerpt in zip(takes, prompts, excerpts, strict=True)
         ]
 
-    def _read(self, take: Take, prompt: Prompt, excerpt: Excerpt) -> Take:
+    def _read(self, take: Take, prompt: Prompt, excerpt: Excerpt, examiner: Examiner) -> Take:
         alignment = align(prompt, excerpt.transcript)
-        verdicts = judge_reading(excerpt, alignment)
-        return self._measure(take, alignment, excerpt.words, excerpt.pauses, verdicts, self._sound(excerpt, alignment))
-
-    def _sound(self, excerpt: Excerpt, alignment: Alignment) -> Measured:
-        return measure_likelihood(
-            excerpt, alignment, self._letters if alignment.prompt.language == Language.EN else None
-        )
+        evidence, sound = examiner.examine(excerpt, alignment)
+        verdicts = reach_verdicts(evidence, default_rules())
+        return self._measure(take, alignment, excerpt.words, excerpt.pauses, verdicts, sound)
 
     def _measure(
         self,

@@ -26,6 +26,7 @@ class Status(StrEnum):
     NOISY = "noisy"
     UNREADABLE = "unreadable"
     TOO_LONG = "too_long"
+    TOO_LITTLE_VOICE = "too_little_voice"  # of a vowel or a run of syllables, for any measure
     NOT_READ = "not_read"  # a sentence that a recording of the whole passage does not hold
     INTERRUPTED = "interrupted"  # the recording ended before anyone pressed Stop
 

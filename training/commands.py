@@ -6,6 +6,7 @@ from types import ModuleType
 
 from training.experiments import command as experiments
 from training.grading import command as defaults
+from training.letters import command as letters
 from training.marks import command as marks
 from training.site import command as site
 from training.speech_text import command as speech_text
@@ -18,6 +19,7 @@ COMMANDS: tuple[ModuleType, ...] = (
     speech_text,
     defaults,
     marks,
+    letters,
 )
 """Each has ``add_parser(subparsers)``, which sets ``run``: a function from the options to the exit status."""
 

@@ -44,14 +44,20 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
 
 
 def assess_job(
-    assessor: "Assessor", job: "Job", language: Language, advance: Callable[[], object]
+    assessor: "Assessor", job: "Job", language: Language, advance: Callable[[], object], *, strict: bool = False
 ) -> tuple[Assessment, list["Assessed"]]:
+    """If ``strict``, a file that cannot be read ends the command. Otherwise it becomes an unscored take."""
     from clinic.takes import assess_readings
 
-    files = []
+    files, device = [], assessor.device
     for file in assess_readings(assessor, job.readings):
+        if file.error and strict:
+            raise file.error
         if file.error:
             tell(explain(language, file.error))
+        if device != assessor.device:
+            device = assessor.device
+            tell(say(language, "command.left_gpu"))
         files.append(file)
         advance()
     return assessor.conclude([take for file in files for take in file.takes], job.protocol, job.speaker), files
@@ -72,7 +78,7 @@ def _run(options: argparse.Namespace) -> int:
         total = sum(len(job.readings) for job in jobs)
         bar = stack.enter_context(progress_bar(say(language, "command.assessing"), total, unit="file"))
         for job in jobs:
-            assessment, files = assess_job(assessor, job, language, bar.update)
+            assessment, files = assess_job(assessor, job, language, bar.update, strict=not options.manifest)
             bar.clear()
             if store:
                 _file(store, assessment, job, language)

@@ -44,6 +44,8 @@ def load_assessor(options: argparse.Namespace) -> "Assessor":
     from inference.assessor import Assessor
 
     assessor = Assessor(options.bundle or _ready_bundle(options.ui_language), options.device)
+    if assessor.left_gpu:
+        tell(say(options.ui_language, "command.left_gpu"))
     tell(say(options.ui_language, "command.loaded", bundle=assessor.bundle_name, device=assessor.device))
     return assessor
 

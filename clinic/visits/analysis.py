@@ -13,13 +13,6 @@ if TYPE_CHECKING:
     from inference.assessor import Assessor
 
 
-def analyse_take(store: Store, assessor: "Assessor", take_key: str) -> StoredTake:
-    """Analyse a take that has just been stored, and bring its task's conclusion up to date."""
-    take = store.take(take_key)
-    _analyse_task(store, assessor, take.visit_key, take.step.task)
-    return store.take(take_key)
-
-
 def analyse_visit(store: Store, assessor: "Assessor", visit_key: str) -> dict[int, Assessment]:
     """Finish whatever an interruption, a skip or a correction left undone. Instant when nothing is."""
     concluded = store.conclusions(visit_key)
@@ -29,16 +22,12 @@ def analyse_visit(store: Store, assessor: "Assessor", visit_key: str) -> dict[in
     return store.assessments(visit_key)
 
 
-def needs_analysis(store: Store, visit_key: str) -> bool:
-    return bool({take.step.task for take in store.counted_takes(visit_key)} - store.conclusions(visit_key).keys())
-
-
 def measure_take(
     assessor: "Assessor", task: Task, take: StoredTake, audio: Audio, words: Sequence[Word] | None = None
 ) -> Take:
     """``words`` are a clinician's own, which stand in for the recogniser's."""
     if task.kind is not TaskKind.READING:
-        return interrupted_voice(task) if take.interrupted else measure_voice(task, audio.recording())
+        return interrupted_voice(task) if take.interrupted else measure_voice(assessor, task, audio.recording())
     prompt = task.protocol.prompts[take.step.prompt]
     if take.interrupted:
         return Take("", prompt.text, Status.INTERRUPTED)

@@ -74,17 +74,17 @@ def _lines() -> tuple[str, ...]:
     return tuple(sorted(lines))  # unlike a list, it is no work for the garbage collector
 
 
-def _listed(word: str) -> list[Phonemes]:
+def listed(word: str) -> list[Phonemes]:
     lines = _starting(f"{word} ") + _starting(f"{word}(")
     return [tuple(line.partition("#")[0].split()[1:]) for line in lines]
 
 
 def _known(word: str) -> list[Phonemes]:
-    return _listed(word) or _american(word) or _inflected(word)
+    return listed(word) or _american(word) or _inflected(word)
 
 
 def _american(word: str) -> list[Phonemes]:
-    return [each for british, american in BRITISH for each in _listed(re.sub(british, american, word))]
+    return [each for british, american in BRITISH for each in listed(re.sub(british, american, word))]
 
 
 def _inflected(word: str) -> list[Phonemes]:
@@ -95,7 +95,7 @@ def _inflected(word: str) -> list[Phonemes]:
         stems = [re.sub("i$", "y", stem), stem]
         if ending[0] in "ei":
             stems = [stem + "e", *stems, re.sub(r"(.)\1$", r"\1", stem)]
-        for found in filter(None, (_listed(each) or _american(each) for each in stems)):
+        for found in filter(None, (listed(each) or _american(each) for each in stems)):
             return [(*each, *_ending(ending, each[-1]).split()) for each in found]
     return []
 
@@ -112,7 +112,7 @@ def _ending(ending: str, after: str) -> str:
 def _compound(word: str) -> list[Phonemes]:
     cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
     for cut in sorted(cuts, key=lambda cut: abs(2 * cut - len(word))):
-        if (heads := _listed(word[:cut])) and (tails := _known(word[cut:])):
+        if (heads := listed(word[:cut])) and (tails := _known(word[cut:])):
             return [head + tail for head in heads for tail in tails]
     return []
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from safetensors.numpy import load_file
+
 import resources
 from inference.audio.files import read_recording
 from inference.bundles.bundle import MANIFEST, Bundle, Manifest, digest, open_bundle, read_manifest, seal
@@ -15,9 +17,10 @@ from inference.errors import GaeulError
 from inference.graphs.bert import define_bert
 from inference.graphs.builder import write_graph
 from inference.graphs.checkpoint import Checkpoint
+from inference.graphs.letters import define_letters
 from inference.graphs.padding import Summary, summarise
-from inference.graphs.wav2vec2 import define_wav2vec2
 from inference.graphs.whisper import define_decoder, define_encoder
+from inference.recogniser import letters
 from inference.recogniser.mel import window_mel
 from inference.recogniser.spec import FRAME_S, WINDOW_FRAMES, WhisperSpec
 from inference.runtime import Network, Precision
@@ -29,7 +32,7 @@ class Ingredients:
 
     whisper: Path
     bert: Path
-    ctc: Path | None = None
+    letters: Path | None = None  # the letter head's weights, which fit only the encoder that they were fitted on
     adapter: Path | None = None
     pause_token: int | None = None
 
@@ -41,7 +44,7 @@ def build_bundle(
     precisions: Sequence[Precision] = (Precision.INT8, Precision.FP16),
     step: Callable[[int, int], None] = lambda done, total: None,
 ) -> Bundle:
-    """The first precision is the CPU's, and the one that BERT and the CTC model get."""
+    """The first precision is the CPU's, and the one that BERT gets."""
     whisper, bert = Checkpoint(ingredients.whisper, ingredients.adapter), Checkpoint(ingredients.bert)
     spec = whisper_spec(whisper, ingredients.pause_token)
     with _staged(folder) as stage:
@@ -57,10 +60,9 @@ def build_bundle(
         ]
         shutil.copyfile(whisper.file("tokenizer.json"), stage / "whisper-tokens.json")
         shutil.copyfile(bert.file("tokenizer.json"), stage / "bert-tokens.json")
-        if ingredients.ctc:
-            ctc = Checkpoint(ingredients.ctc)
-            graphs.append(("ctc", ctc, precisions[0], partial(define_wav2vec2, config=ctc.config)))
-            shutil.copyfile(ctc.file("vocab.json"), stage / "ctc-tokens.json")
+        if ingredients.letters:
+            head = load_file(ingredients.letters).__getitem__
+            write_graph(stage / letters.GRAPH, head, Precision.FP32, partial(define_letters, width=spec.width))
         for done, (name, weights, precision, define) in enumerate(graphs, 1):
             write_graph(stage / f"{name}.onnx", weights, precision, define)
             step(done, len(graphs))
@@ -107,8 +109,8 @@ def summarise_padding(checkpoint: Checkpoint, spec: WhisperSpec, scratch: Path) 
 
 
 def _identity(ingredients: Ingredients) -> str:
-    folders = ingredients.whisper, ingredients.bert, ingredients.ctc
-    paths = [folder / "model.safetensors" for folder in folders if folder] + [ingredients.adapter]
+    checkpoints = [folder / "model.safetensors" for folder in (ingredients.whisper, ingredients.bert)]
+    paths = [*checkpoints, ingredients.letters, ingredients.adapter]
     return hashlib.sha256("".join(digest(path) for path in paths if path).encode()).hexdigest()[:16]
 
 

@@ -14,7 +14,7 @@ import msgspec
 from inference.errors import GaeulError
 from inference.recogniser.spec import WhisperSpec
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 LARGEST_MANIFEST_BYTES = 1 << 20
 LONGEST_NAME_BYTES = 120

@@ -17,7 +17,8 @@ Progress = Callable[[str, int, int], None]
 """Told the stage ("download" or "build"), how much is done and how much there is. Raising from it cancels."""
 
 DEFAULT = "whisper-small"
-DEFAULT_SOURCES = {"whisper": "whisper-small", "bert": "bert-base-multilingual-cased", "ctc": "wav2vec2-base-960h"}
+DEFAULT_SOURCES = {"whisper": "whisper-small", "bert": "bert-base-multilingual-cased"}
+DEFAULT_LETTERS = resources.ROOT / "adapters" / f"{DEFAULT}-letters.safetensors"
 TUNED = "whisper-small-torgo"
 TUNED_ADAPTER = resources.ROOT / "adapters" / f"{TUNED}.safetensors"
 TUNED_PAUSE_TOKEN = 50360
@@ -111,13 +112,13 @@ def _build(folder: Path, progress: Progress) -> None:
     from inference.bundles.build import Ingredients, build_bundle
 
     try:
-        whisper, bert, ctc = fetch_checkpoints(list(DEFAULT_SOURCES.values()), progress)
+        whisper, bert = fetch_checkpoints(list(DEFAULT_SOURCES.values()), progress)
     except GaeulError as error:
         raise GaeulError("setup_offline", **error.details) if error.code == "download_failed" else error from None
     sources = {role: describe_source(name) for role, name in DEFAULT_SOURCES.items()}
-    ingredients = Ingredients(whisper, bert, ctc)
+    ingredients = Ingredients(whisper, bert, DEFAULT_LETTERS)
     if folder.name == TUNED:
-        ingredients = Ingredients(whisper, bert, ctc, TUNED_ADAPTER, TUNED_PAUSE_TOKEN)
+        ingredients = Ingredients(whisper, bert, adapter=TUNED_ADAPTER, pause_token=TUNED_PAUSE_TOKEN)
         sources["adapter"] = TUNED_TERMS
     if (folder / MANIFEST).exists():  # even one that is too old or too damaged to list its files
         shutil.rmtree(folder)

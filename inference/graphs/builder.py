@@ -16,8 +16,10 @@ Weights = Callable[[str], Array]
 """A checkpoint's tensor by name. Raises KeyError for one that it lacks."""
 
 CONTRIB = "com.microsoft"
+OPSET = 18  # CUDA's kernels lag behind newer ones, and a node without a kernel would run on the CPU
 INLINE_BYTES = 1024
 PAGE_BYTES = 4096
+TO_THE_END = 1 << 30
 
 
 class Graph:
@@ -99,6 +101,21 @@ class Graph:
             product = self.op("MatMul", value, self.constant(weight))
         return self.add(product, self.constant(self.weights(f"{name}.bias"))) if bias else product
 
+    def convolve(self, value: str, name: str, stride: int = 1) -> str:
+        """Over positions, as one product in floating point. cuDNN would plan afresh for each length of take."""
+        kernel = self.weights(f"{name}.weight")
+        channels, taps = kernel.shape[1:]
+        edge = self.constant(np.zeros((taps // 2, channels)))
+        padded = self.op("Concat", edge, value, edge, axis=0)
+        shifted = (
+            self.op("Slice", padded, *map(self.integers, (tap, tap + 1 - taps or TO_THE_END, 0, stride)))
+            for tap in range(taps)
+        )
+        product = self.op(
+            "MatMul", self.op("Concat", *shifted, axis=1), self.constant(kernel.T.reshape(-1, len(kernel)))
+        )
+        return self.add(product, self.constant(self.weights(f"{name}.bias")))
+
     def _attend(self, parts: Sequence[str], heads: int) -> str:
         batched = (self.op("Unsqueeze", part, self.integers(0)) for part in parts)
         mixed = self.op("MultiHeadAttention", *batched, domain=CONTRIB, num_heads=heads)
@@ -129,7 +146,7 @@ class Graph:
 
     def model(self) -> onnx.ModelProto:
         graph = helper.make_graph(self._nodes, "gaeul", self._inputs, self._outputs, self._tensors)
-        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(CONTRIB, 1)]
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(CONTRIB, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=10)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from inference.graphs.builder import Graph
+from inference.graphs.builder import TO_THE_END, Graph
 from inference.graphs.padding import FRAMES_PER_STRETCH, KEYS_PER_STRETCH, Summary
 from inference.recogniser.spec import WhisperSpec
 
@@ -23,11 +23,10 @@ def define_encoder(graph: Graph, spec: WhisperSpec, padding: Mapping[str, Summar
 
     Without it, the graph gives out the keys and values that such a summary is made from.
     """
-    states = graph.float_input("mel", [1, spec.mel_bands, "mel_frames"])
+    mel = graph.float_input("mel", [1, spec.mel_bands, "mel_frames"])
+    states = graph.op("Transpose", graph.reshape(mel, spec.mel_bands, -1))
     for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
-        kernel, bias = (graph.constant(graph.weights(f"{name}.{part}")) for part in ("weight", "bias"))
-        states = graph.gelu(graph.op("Conv", states, kernel, bias, pads=[1, 1], strides=[stride]))
-    states = graph.op("Transpose", graph.reshape(states, spec.width, -1))
+        states = graph.gelu(graph.convolve(states, name, stride))
     frames = graph.op("Shape", states, end=1)
     positions = graph.op("Slice", graph.constant(np.arange(1500), np.int64), graph.integers(0), frames)
     states = graph.add(states, graph.lookup("encoder.embed_positions", positions))
@@ -120,7 +119,7 @@ def _pad(graph: Graph, memory: Memory, summary: Summary, frames: str) -> Memory:
     start = graph.op("Mul", stretches, graph.integers(KEYS_PER_STRETCH))
 
     def extend(own: str, summarised: str, axis: int) -> str:
-        rest = graph.op("Slice", summarised, start, graph.integers(1 << 30), graph.integers(axis))
+        rest = graph.op("Slice", summarised, start, graph.integers(TO_THE_END), graph.integers(axis))
         return graph.op("Concat", own, rest, axis=axis)
 
     keys, values, bias = memory

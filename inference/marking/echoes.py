@@ -74,7 +74,7 @@ def find_echoes(spoken: Spoken, alignment: Alignment) -> list[Echo]:
 def _runs(spoken: Spoken, language: Language) -> Iterator[_Run]:
     """Time is counted in frames of sound alone, so it does not matter how long the reader waits to start again."""
     excerpt, frames = spoken.excerpt, spoken.frames
-    sound = cepstra(excerpt.heard[0].window.samples(excerpt.whole.samples))
+    sound = cepstra(excerpt.window.samples(excerpt.whole.samples))
     times_s = frames / FRAMES_PER_S
     own = excerpt.whole.speech.speaking[frames] & (excerpt.span.start_s <= times_s) & (times_s < excerpt.span.end_s)
     kept = np.flatnonzero((sounding(spoken) & own)[::2][: len(sound)])

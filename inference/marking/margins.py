@@ -41,9 +41,8 @@ class Doubt:
 
 
 def weigh_differences(excerpt: Excerpt, alignment: Alignment) -> list[Suspicion]:
-    prompt, window = alignment.prompt, excerpt.heard[0].window
-    whole_take = len(excerpt.heard) == len(excerpt.whole.heard) and window is excerpt.heard[-1].window
-    if prompt.language == Language.EN and alignment.unit_count == 1 and not alignment.hits and whole_take:
+    whole_take = len(excerpt.heard) == len(excerpt.whole.heard)
+    if alignment.prompt.language == Language.EN and alignment.unit_count == 1 and not alignment.hits and whole_take:
         return [Suspicion(alignment.marks, _word_margin(excerpt, alignment.units[0].text))]
     gains = excerpt.gains([difference.mended for difference in alignment.differences])
     return [
@@ -75,7 +74,7 @@ def _adds_a_phrase(words: Sequence[Word], marks: Sequence[Mark]) -> bool:
 
 def _word_margin(excerpt: Excerpt, word: str) -> float:
     """With no sentence around it, a word may be written in any of its spellings, cases and punctuation."""
-    whisper, hearing = excerpt.whole.whisper, excerpt.whole.hear(excerpt.heard[0].window)
+    whisper, hearing = excerpt.whole.whisper, excerpt.hearing
     vocabulary, opening = whisper.vocabulary, hearing.predictions(())[0]
     endings = [vocabulary.end, *(vocabulary.encode(f"a{ending}")[1] for ending in ENDINGS)]
     endings += [] if whisper.spec.pause_token is None else [whisper.spec.pause_token]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 
 from inference.audio.recording import Samples
 from inference.recogniser.excerpt import Excerpt
@@ -14,7 +14,7 @@ from inference.result import Characters
 @dataclass(frozen=True, eq=False)
 class SpokenWord:
     text: str
-    start: int  # in the transcript of the whole reading
+    start: int  # in the transcript
     tokens: Tokens
     place: range  # of its tokens among the window's
 
@@ -25,7 +25,7 @@ class SpokenWord:
 
 @dataclass(frozen=True, eq=False)
 class Spoken:
-    """The words of a reading that lie in one window. Working a window at a time keeps the cost linear."""
+    """An excerpt that lies in one window."""
 
     excerpt: Excerpt
     hearing: Hearing
@@ -35,7 +35,7 @@ class Spoken:
 
     @property
     def frames(self) -> Indices:
-        return self.excerpt.heard[0].window.frames
+        return self.excerpt.window.frames
 
     def rewritten(self, words: range, text: str) -> str:
         texts = [word.text for word in self.words]
@@ -50,16 +50,12 @@ class Spoken:
                 yield at, (word.start + start, word.start + max(end, start + 1))
 
 
-def by_window(excerpt: Excerpt) -> Iterator[Spoken]:
-    whole, first = excerpt.whole, excerpt.first
+def as_spoken(excerpt: Excerpt) -> Spoken:
+    (tokens, places), hearing = excerpt.token_places(), excerpt.hearing
+    hearing.try_texts([tokens])
     starts = accumulate((len(word.text) + 1 for word in excerpt.words), initial=0)
-    for window, group in groupby(excerpt.heard, key=lambda each: each.window):
-        part = Excerpt(whole, first, first := first + len(list(group)))
-        tokens, places = part.token_places()
-        hearing = whole.hear(window)
-        hearing.try_texts([tokens])
-        words = tuple(
-            SpokenWord(word.text, next(starts), tokens[place.start : place.stop], place)
-            for word, place in zip(part.words, places, strict=True)
-        )
-        yield Spoken(part, hearing, tokens, hearing.predictions(tokens), words)
+    words = tuple(
+        SpokenWord(word.text, next(starts), tokens[place.start : place.stop], place)
+        for word, place in zip(excerpt.words, places, strict=True)
+    )
+    return Spoken(excerpt, hearing, tokens, hearing.predictions(tokens), words)

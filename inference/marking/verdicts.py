@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inference.alignment.align import Alignment
 from inference.marking.echoes import Echo
-from inference.marking.evidence import Evidence, gather
+from inference.marking.evidence import Evidence
 from inference.marking.margins import Suspicion
-from inference.marking.rules import Rules, default_rules
-from inference.recogniser.excerpt import Excerpt
+from inference.marking.rules import Rules
 from inference.result import Characters, Mark, MarkKind, Unsure
 
 LEAST_DOUBLED_GAIN = -13.0  # below it, the words that sound alike are other words
@@ -22,11 +20,7 @@ class Verdicts:
     unsure: tuple[Unsure, ...] = ()
 
 
-def judge_reading(excerpt: Excerpt, alignment: Alignment) -> Verdicts:
-    return decide(gather(excerpt, alignment), default_rules())
-
-
-def decide(evidence: Evidence, rules: Rules) -> Verdicts:
+def reach_verdicts(evidence: Evidence, rules: Rules) -> Verdicts:
     """A word is wrong only if something else was heard and fits clearly better. A doubt or a gap leaves it untold."""
     limits = rules.thresholds[evidence.material]
     ranked = sorted(evidence.echoes, key=lambda echo: -rules.echo.score(echo.cues))

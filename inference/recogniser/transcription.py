@@ -1,9 +1,10 @@
 """From speech to words, their times, and pauses."""
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from itertools import compress, pairwise
 
 import numpy as np
@@ -13,11 +14,10 @@ from inference.audio.recording import FRAMES_PER_S, Samples
 from inference.audio.speech import SHORTEST_PAUSE_FRAMES, Speech
 from inference.recogniser.decoding import Draft, decode
 from inference.recogniser.timing import token_starts, trim_to_speech
-from inference.recogniser.whisper import Hearing, Tokens, Whisper
+from inference.recogniser.whisper import Hearing, Hearings, Tokens, Whisper
 from inference.recogniser.windows import Window, cut_windows
 from inference.result import Language, Span, Word
 
-HEARINGS_KEPT = 3
 OTHER_SOUND = 0.1
 SHORTEST_TOKEN_PAUSE_S = 0.1
 
@@ -39,27 +39,42 @@ class Transcription:
     whisper: Whisper
     hear: Callable[[Window], Hearing]
     heard: tuple[HeardWord, ...]
-    pauses: tuple[Span, ...]
+    finished: bool
+
+    @cached_property
+    def pauses(self) -> tuple[Span, ...]:
+        tokens = None if self.whisper.spec.pause_token is None else [each.pause_token for each in self.heard]
+        return tuple(find_pauses([each.word for each in self.heard], self.speech, tokens))
 
 
 def transcribe(whisper: Whisper, samples: Samples, speech: Speech, language: Language, prompt: str) -> Transcription:
-    """The prompt is only a draft: it changes how soon the words come, not which."""
+    return deque(transcribe_by_window(Hearings(whisper), samples, speech, language, prompt), maxlen=1)[0]
 
-    @lru_cache(HEARINGS_KEPT)
-    def hear(window: Window) -> Hearing:
-        return whisper.listen(window.samples(samples), language)
 
-    draft = Draft(whisper, prompt)
+def transcribe_by_window(
+    hearings: Hearings, samples: Samples, speech: Speech, language: Language, prompt: str
+) -> Iterator[Transcription]:
+    """All that has been heard so far, before each window and after the last.
+
+    The prompt is only a draft: it changes how soon the words come, not which.
+    """
+    whisper, draft = hearings.whisper, Draft(hearings.whisper, prompt)
     heard: list[HeardWord] = []
+
+    def hear(window: Window) -> Hearing:
+        return hearings.of(window.samples(samples), language)
+
     for window in cut_windows(speech):
         if speech.speaking[window.frames].any():
-            hearing = hear(window)
-            hearing.try_texts([draft.guess()])
-            if not _is_other_sound(whisper, hearing):
-                heard += _words(whisper, hearing, decode(whisper, hearing, draft), window, speech)
-    tokens = None if whisper.spec.pause_token is None else [each.pause_token for each in heard]
-    pauses = find_pauses([each.word for each in heard], speech, tokens)
-    return Transcription(samples, speech, whisper, hear, tuple(heard), tuple(pauses))
+            yield Transcription(samples, speech, whisper, hear, tuple(heard), finished=False)
+            heard += _listen(whisper, hear(window), draft, window, speech)
+    yield Transcription(samples, speech, whisper, hear, tuple(heard), finished=True)
+
+
+def _listen(whisper: Whisper, hearing: Hearing, draft: Draft, window: Window, speech: Speech) -> Iterator[HeardWord]:
+    hearing.try_texts([draft.guess()])
+    if not _is_other_sound(whisper, hearing):
+        yield from _words(whisper, hearing, decode(whisper, hearing, draft), window, speech)
 
 
 def find_pauses(words: Sequence[Word], speech: Speech, pause_tokens: Sequence[bool] | None = None) -> list[Span]:

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tokenizers import Tokenizer
 
@@ -9,12 +10,14 @@ from inference.errors import GaeulError
 from inference.result import Language
 
 SPACE = "Ġ"  # how the byte-level vocabulary writes a leading space
+REMEMBERED_TEXTS = 4096
 
 
 class Vocabulary:
     def __init__(self, definition: str) -> None:
         self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.encode_special_tokens = True  # a prompt that spells one out is still only text
+        self.encode = lru_cache(REMEMBERED_TEXTS)(self._encode)
         self.end = self._special("endoftext")
         self.no_speech = self._special("notimestamps") - 1  # checkpoints differ on its name
 
@@ -22,7 +25,7 @@ class Vocabulary:
         """All that the decoder is given before its own words."""
         return tuple(self._special(name) for name in ("startoftranscript", language, "transcribe", "notimestamps"))
 
-    def encode(self, text: str) -> tuple[int, ...]:
+    def _encode(self, text: str) -> tuple[int, ...]:
         return tuple(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids) if text else ()
 
     def decode(self, tokens: Sequence[int]) -> str:

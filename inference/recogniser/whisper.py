@@ -19,6 +19,8 @@ Tokens = tuple[int, ...]
 
 MARGIN_FRAMES = 20
 HIDDEN = -1e4
+TOKENS_A_TRIAL = 64  # more are no quicker, and each takes a vocabulary's worth of memory
+HEARINGS_KEPT = 2
 
 
 class Whisper:
@@ -27,7 +29,7 @@ class Whisper:
     def __init__(
         self, folder: Path, spec: WhisperSpec, device: Device, precision: Precision, *, full_window: bool = False
     ) -> None:
-        self.spec = spec
+        self.spec, self.device = spec, device
         self.vocabulary = Vocabulary((folder / "whisper-tokens.json").read_text(encoding="utf-8"))
         self._full_window = full_window
         layers = range(spec.decoder_layers)
@@ -61,6 +63,10 @@ class _Node:
     alignment: Samples = field(init=False)
 
 
+_Shoot = tuple[_Node, int]
+"""A node, and the token of its new child."""
+
+
 class Hearing:
     """One encoded window, and a tree of every text that has been tried against it.
 
@@ -82,19 +88,14 @@ class Hearing:
         self._decoder, self._audio, self._cache, self._opening = decoder, audio, cache, opening
         self._root = _Node([])
         self._size = 0
+        self._scores: dict[Tokens, Samples] = {}
 
     def try_texts(self, texts: Iterable[Tokens]) -> None:
         """Run the decoder once, on whichever tokens it has not met."""
-        new: list[tuple[int, _Node]] = []
+        new: list[_Shoot] = []
         for text in texts:
-            node = self._root
-            for token in self._opening + text:
-                if token not in node.children:
-                    node.children[token] = _Node([*node.visible, self._size + len(new)])
-                    new.append((token, node.children[token]))
-                node = node.children[token]
-        if new:
-            self._run(new)
+            self._grow(text, new)
+        self._run(new)
 
     def following(self, text: Tokens) -> Samples | None:
         """Log-probabilities of the token after ``text``, if it has been tried."""
@@ -115,12 +116,23 @@ class Hearing:
         return [node.log_probabilities for node in self._path(text)]
 
     def log_probabilities(self, texts: Sequence[Tokens]) -> list[Samples]:
-        """Of each token of each text, given those before it."""
-        self.try_texts(text[:-1] for text in texts)
-        return [
-            np.array([row[token] for row, token in zip(self.predictions(text[:-1]), text, strict=True)])
-            for text in texts
-        ]
+        """Of each token of each text, given those before it. The tree is left as it was, so later passes stay short."""
+        waiting = sorted({text for text in texts if text not in self._scores})
+        while waiting:
+            cache, size = self._cache, self._size
+            new: list[_Shoot] = []
+            tried = []
+            while waiting and len(new) < TOKENS_A_TRIAL:
+                tried.append(waiting.pop())
+                self._grow(tried[-1][:-1], new)
+            self._run(new)
+            for text in tried:
+                rows = self.predictions(text[:-1])
+                self._scores[text] = np.array([row[token] for row, token in zip(rows, text, strict=True)])
+            for parent, token in new:
+                del parent.children[token]
+            self._cache, self._size = cache, size
+        return [self._scores[text] for text in texts]
 
     def alignment(self, text: Tokens) -> Samples:
         """(head, token, frame): where the alignment heads listened for each token, and for the end of the text."""
@@ -132,15 +144,45 @@ class Hearing:
             nodes.append(nodes[-1].children[token])
         return nodes[len(self._opening) :]
 
-    def _run(self, new: Sequence[tuple[int, _Node]]) -> None:
+    def _grow(self, text: Tokens, new: list[_Shoot]) -> None:
+        node = self._root
+        for token in self._opening + text:
+            if token not in node.children:
+                node.children[token] = _Node([*node.visible, self._size + len(new)])
+                new.append((node, token))
+            node = node.children[token]
+
+    def _run(self, new: Sequence[_Shoot]) -> None:
+        if not new:
+            return
+        nodes = [parent.children[token] for parent, token in new]
         self._size += len(new)
         mask = np.full((len(new), self._size), HIDDEN, dtype=np.float32)
-        for row, (_, node) in zip(mask, new, strict=True):
+        for row, node in zip(mask, nodes, strict=True):
             row[node.visible] = 0
-        tokens = np.array([token for token, _ in new], dtype=np.int64)
-        positions = np.array([len(node.visible) - 1 for _, node in new], dtype=np.int64)
+        tokens = np.array([token for _, token in new], dtype=np.int64)
+        positions = np.array([len(node.visible) - 1 for node in nodes], dtype=np.int64)
         result = self._decoder({"tokens": tokens, "positions": positions, "mask": mask, **self._audio, **self._cache})
         self._cache = {name: result[f"next_{name}"] for name in self._cache}
-        for index, (_, node) in enumerate(new):
+        for index, node in enumerate(nodes):
             node.log_probabilities = result["log_probabilities"][index]
             node.alignment = result["alignment"][:, index, : len(self.states)]
+
+
+class Hearings:
+    """The latest few, known by their sound. One takes up to 120 MB, so a long recording's cannot all be kept."""
+
+    def __init__(self, whisper: Whisper) -> None:
+        self.whisper = whisper
+        self._kept: dict[tuple[bytes, Language], Hearing] = {}
+
+    def has(self, samples: Samples, language: Language) -> bool:
+        return (samples.tobytes(), language) in self._kept
+
+    def of(self, samples: Samples, language: Language) -> Hearing:
+        key = samples.tobytes(), language
+        if key not in self._kept:
+            if len(self._kept) == HEARINGS_KEPT:
+                del self._kept[next(iter(self._kept))]
+            self._kept[key] = self.whisper.listen(samples, language)
+        return self._kept[key]

@@ -6,22 +6,22 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file
 from transformers.models.whisper.generation_whisper import _dynamic_time_warping
 
 from inference.audio.files import read_recording
 from inference.bundles.build import Ingredients, build_bundle
-from inference.bundles.library import fetch_checkpoints
-from inference.graphs.builder import write_graph
-from inference.graphs.checkpoint import Checkpoint
-from inference.graphs.wav2vec2 import define_wav2vec2
-from inference.recogniser.ctc import LetterModel
+from inference.bundles.library import DEFAULT_LETTERS, fetch_checkpoints
 from inference.recogniser.decoding import Draft, decode
+from inference.recogniser.letters import LetterModel
 from inference.recogniser.mel import log_mel, window_mel
 from inference.recogniser.timing import _best_path, token_starts
 from inference.recogniser.whisper import Whisper
 from inference.result import Language
-from inference.runtime import Device, Network, Precision, choose_device
+from inference.runtime import Device, Precision, choose_device
 from resources import PRIMER
+from training.experiments.wav2vec2 import CHECKPOINT, Wav2Vec2
+from training.letters.head import new_head
 
 
 @pytest.fixture(scope="module")
@@ -117,15 +117,18 @@ def test_fitted_window_follows_the_full_one(load, spoken):
     assert np.abs(scores - hearing.log_probabilities([tokens])[0]).mean() < 0.1
 
 
-def test_ctc_model(assessor, tmp_path):
-    (folder,) = fetch_checkpoints(["wav2vec2-base-960h"])
-    samples = read_recording(PRIMER).samples
-    scaled = ((samples - samples.mean()) / samples.std())[None]
+def test_letter_head(assessor):
+    states = assessor.whisper.listen(read_recording(PRIMER).samples, Language.EN).states
+    head = new_head(states.shape[1]).eval()
+    head.load_state_dict(load_file(DEFAULT_LETTERS))
     with torch.no_grad():
-        expected = transformers.Wav2Vec2ForCTC.from_pretrained(folder)(torch.from_numpy(scaled)).logits[0].softmax(-1)
-    weights = Checkpoint(folder)
-    write_graph(tmp_path / "ctc.onnx", weights, Precision.FP32, partial(define_wav2vec2, config=weights.config))
-    exact = Network(tmp_path / "ctc.onnx")({"samples": scaled[None]})["log_probabilities"]
-    np.testing.assert_allclose(np.exp(exact), expected, atol=2e-3)
-    quantised = np.exp(LetterModel(assessor.bundle.folder).listen(samples))
-    assert np.abs(quantised - expected.numpy()).sum(axis=1).mean() < 0.05
+        expected = head(torch.from_numpy(states.T)).softmax(0).T
+    np.testing.assert_allclose(np.exp(LetterModel(assessor.bundle.folder).listen(states)), expected, atol=1e-4)
+
+
+def test_wav2vec2(tmp_path):
+    samples = read_recording(PRIMER).samples
+    reference = transformers.Wav2Vec2Model.from_pretrained(fetch_checkpoints([CHECKPOINT])[0])
+    with torch.no_grad():
+        expected = reference(torch.from_numpy((samples - samples.mean()) / samples.std())[None]).last_hidden_state[0]
+    np.testing.assert_allclose(Wav2Vec2(tmp_path, Precision.FP32).states(samples), expected, atol=5e-3)

@@ -12,7 +12,7 @@ from clinic.commands.demo import SAMPLE
 from clinic.records.audio import Audio
 from clinic.records.model import SkipReason, Step, Task, TaskKind
 from clinic.visits import corrections
-from clinic.visits.analysis import analyse_take, analyse_visit, needs_analysis
+from clinic.visits.analysis import analyse_visit
 from clinic.visits.filing import file_assessment
 from clinic.visits.plan import skip_step, voice_task
 from inference.audio.files import read_original, read_recording
@@ -71,10 +71,10 @@ def test_corrections_recompute_everything_and_keep_both_versions(store, assessor
     audio, own_s = joined(*sentences)
     visit = new_visit(store, tasks=(Task(TaskKind.READING, protocol_of(sentences[0])),))
     key = store.add_take(visit.key, Step(0, 0), audio).key
-    assert needs_analysis(store, visit.key)
     with refused("take_not_analysed"):
         corrections.cut_out(store, assessor, key, Span(0, 1))
-    machine = analyse_take(store, assessor, key).result
+    analyse_visit(store, assessor, visit.key)
+    machine = store.take(key).result
     errors = [store.conclusions(visit.key)[0].measures["error_rate"]]
     assert MarkKind.INSERTED in {mark.kind for mark in machine.marks}
 
@@ -99,14 +99,14 @@ def test_corrections_recompute_everything_and_keep_both_versions(store, assessor
 
 def test_a_task_never_mixes_two_bundles(store, assessor, sentences):
     visit = new_visit(store, tasks=(Task(TaskKind.READING, protocol_of(*sentences)),))
-    first, second = (
+    first, _ = (
         store.add_take(visit.key, Step(0, index), Audio(*read_original(row["path"])))
         for index, row in enumerate(sentences)
     )
     store.save_result(first.key, said("from another model"), "another")
     with refused("take_other_bundle"):
         corrections.correct_transcript(store, assessor, first.key, "words")
-    analyse_take(store, assessor, second.key)
+    analyse_visit(store, assessor, visit.key)
     assert {take.bundle for take in store.takes(visit.key)} == {assessor.bundle_name}
     skip_step(store, visit.key, Step(0, 0), SkipReason.OTHER)
     assert len(analyse_visit(store, assessor, visit.key)[0].takes) == 1

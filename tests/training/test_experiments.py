@@ -63,7 +63,7 @@ def test_one_command_writes_every_table_and_a_second_run_needs_no_network(tmp_pa
     assert "| Only structural prosody | 100.00 | 100.00 |" in report
     assert (tmp_path / "figure-1.png").read_bytes().startswith(b"\x89PNG")
 
-    for module, name in ((takes, "Assessor"), (encodings, "Whisper"), (encodings, "LetterModel")):
+    for module, name in ((takes, "Assessor"), (encodings, "Whisper"), (encodings, "Wav2Vec2")):
         monkeypatch.delattr(module, name)
     assert main([*arguments, "--split", "paper"]) == 0
     assert "8:1:1 of the takes" in (tmp_path / "experiments.md").read_text(encoding="utf-8")

@@ -57,7 +57,7 @@ def bert(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def stock(bert, tmp_path_factory):
-    return prepare_stock("whisper-tiny", bert, Language.EN, tmp_path_factory.mktemp("stock"))
+    return prepare_stock("whisper-tiny", bert, tmp_path_factory.mktemp("stock"))
 
 
 @pytest.fixture(scope="module")
@@ -67,10 +67,9 @@ def whisper(stock):
 
 @pytest.fixture
 def quick_site(stock, monkeypatch):
-    """One candidate classifier, and no letter model to export with each recogniser."""
-    light = replace(stock, ingredients=replace(stock.ingredients, ctc=None))
-    monkeypatch.setattr(measuring, "prepare_stock", lambda *_: light)
-    monkeypatch.setattr(measuring, "stock_bundle", lambda *_: light.bundle)
+    """One candidate classifier."""
+    monkeypatch.setattr(measuring, "prepare_stock", lambda *_: stock)
+    monkeypatch.setattr(measuring, "stock_bundle", lambda *_: stock.bundle)
     monkeypatch.setattr(selection, "CANDIDATES", {"logistic, C=1": selection.CANDIDATES["logistic, C=1"]})
 
 

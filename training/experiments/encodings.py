@@ -16,16 +16,17 @@ from inference import __version__
 from inference.audio.recording import RATE_HZ, Recording, Samples
 from inference.bundles.bundle import Bundle, digest
 from inference.features.waveform import measure_waveform
-from inference.recogniser.ctc import LetterModel
 from inference.recogniser.whisper import Whisper
 from inference.runtime import Device, Precision
 from inference.speech_text import spoken_span
 from training.corpora import Row
+from training.experiments.wav2vec2 import Wav2Vec2
 from training.progress import progress
 
 States = NDArray[np.float16]
 """(80 ms step, channel)."""
 
+ENCODERS = ("Whisper", "wav2vec2")
 FRAMES_A_STEP = 4
 LONGEST_SAMPLES = 29 * RATE_HZ
 
@@ -34,10 +35,6 @@ LONGEST_SAMPLES = 29 * RATE_HZ
 class Encodings:
     bundle: Bundle
     folder: Path
-
-    @property
-    def encoders(self) -> list[str]:
-        return ["Whisper", *["wav2vec2"] * self.bundle.has("ctc.onnx")]
 
     def waveform(self, rows: Sequence[Row]) -> list[dict[str, float | None]]:
         paths = self._stored(
@@ -48,14 +45,12 @@ class Encodings:
     def states(self, rows: Sequence[Row], encoder: str) -> list[States]:
         """Of the speech, without the silence at either end."""
         whisper = cache(lambda: Whisper(self.bundle.folder, self.bundle.manifest.whisper, Device.CPU, Precision.INT8))
-        letters = cache(lambda: LetterModel(self.bundle.folder))
+        wav2vec2 = cache(lambda: Wav2Vec2(self.folder))
 
         def listen(samples: Samples) -> Samples:
-            return (
-                whisper().listen(samples, rows[0].language).states
-                if encoder == "Whisper"
-                else letters().states(samples)
-            )
+            if encoder == "Whisper":
+                return whisper().listen(samples, rows[0].language).states
+            return wav2vec2().states(samples)
 
         def encode(recording: Recording) -> bytes:
             span = spoken_span(recording.samples)

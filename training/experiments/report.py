@@ -12,7 +12,7 @@ from inference.grading.grader import Values
 from inference.result import Take
 from training.corpora import Row
 from training.evaluation import Outside
-from training.experiments.encodings import Encodings
+from training.experiments.encodings import ENCODERS, Encodings
 from training.experiments.heads import Head, head_probabilities
 from training.experiments.study import FeatureSet, fit_feature_sets, permutation_importance
 from training.experiments.tables import draw_figure, tables
@@ -82,7 +82,7 @@ def _splits(given: Sequence[Row], rows: Sequence[Row], plan: Plan) -> list[Split
 
 def _heads(rows: Sequence[Row], splits: Sequence[Split], encodings: Encodings, plan: Plan) -> dict[str, Values]:
     found = {}
-    for encoder in encodings.encoders:
+    for encoder in ENCODERS:
         states = encodings.states(rows, encoder)
         for head in Head:
             name = f"{encoder} + {head}"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from inference.marking.evidence import Material
 from inference.marking.rules import Rules
-from inference.marking.verdicts import Verdicts, decide, touch
+from inference.marking.verdicts import Verdicts, reach_verdicts, touch
 from inference.result import Characters, MarkKind
 from training.markdown import table
 from training.marks.planting import MUTES, REPETITIONS, Plant
@@ -32,7 +32,9 @@ class Judged:
 
 def report(trials: Sequence[Trial], rules: Rules) -> str:
     """A take that is not scored earns no mark. It is counted apart, or as a fault that did not show."""
-    judged = [Judged(trial, decide(trial.evidence, rules) if trial.evidence else Verdicts(())) for trial in trials]
+    judged = [
+        Judged(trial, reach_verdicts(trial.evidence, rules) if trial.evidence else Verdicts(())) for trial in trials
+    ]
     healthy = ["Read correctly", "Speakers", "Count", "Transcript differs", "Wrong", "Could not tell"]
     healthy += ["Takes with a mark", "Takes with a repetition found", "Takes not scored"]
     faults = ["Fault", "Corpus", "Takes", "Transcript shows it", "Marked wrong", "Not passed as clear"]

@@ -9,12 +9,13 @@ from pathlib import Path
 import msgspec
 
 from inference import __version__
-from inference.alignment.align import align
+from inference.alignment.align import Alignment, align
 from inference.assessor import Assessor
 from inference.bundles.bundle import digest, open_bundle
-from inference.marking.evidence import Evidence, Material, gather, material_of
-from inference.marking.margins import weigh_differences
+from inference.examiner import Examiner
+from inference.marking.evidence import Evidence, Material, material_of
 from inference.protocol import Prompt
+from inference.recogniser.excerpt import Excerpt
 from inference.recogniser.whisper import Whisper
 from inference.result import Characters, Span
 from training.marks.planting import Plant
@@ -69,15 +70,18 @@ def try_speaker(whisper: Whisper, speaker: Speaker) -> Iterator[Trial]:
         about = speaker.corpus, row.speaker, row.level, row.path.name
         alignment = align(row.as_prompt(), transcript)
         read = row.prompt, transcript, material_of(alignment), alignment.unit_count
-        evidence = gather(excerpt, alignment) if excerpt else None
+        evidence = _evidence(excerpt, alignment) if excerpt else None
         yield Trial(*about, *read, evidence, reading.plant, None, reading.target, reading.muted)
         if not (healthy and excerpt and reading.plant is None):
             continue
         for swap, text, target in other_prompts(row, speaker.prompts, whisper.vocabulary):
             alignment = align(Prompt(text, row.language), transcript)
             read = text, transcript, material_of(alignment), alignment.unit_count
+            evidence = _evidence(excerpt, alignment)
             if swap is Swap.SYLLABLE:  # a doubt or a gap that happened to lie there would be luck
-                evidence = Evidence(material_of(alignment), tuple(weigh_differences(excerpt, alignment)))
-            else:
-                evidence = gather(excerpt, alignment)
+                evidence = Evidence(evidence.material, evidence.suspicions)
             yield Trial(*about, *read, evidence, None, swap, target)
+
+
+def _evidence(excerpt: Excerpt, alignment: Alignment) -> Evidence:
+    return Examiner(None).examine(excerpt, alignment)[0]

@@ -41,11 +41,11 @@ def measure(rows: Sequence[Row], replay: Sequence[Row], plan: Plan, work: Path) 
     split = paper_split(rows, plan.seed) if plan.paper_split else None
     if plan.tuning:
         with processes.local_main_process_first():
-            stock = prepare_stock(plan.whisper, plan.bert, rows[0].language, work)
+            stock = prepare_stock(plan.whisper, plan.bert, work)
         return _with_tuning(rows, replay, stock, plan, plan.tuning, split, work)
     if not processes.is_main_process:
         return None
-    bundle = stock_bundle(plan.whisper, plan.bert, rows[0].language, work)
+    bundle = stock_bundle(plan.whisper, plan.bert, work)
     return Measured(bundle, assess_rows(rows, bundle.folder, work / "takes"), split)
 
 

@@ -43,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
     from training.tuning.workshop import Workshop
 
     with join_processes().local_main_process_first():
-        stock = prepare_stock(options.whisper, options.bert, options.language, work)
+        stock = prepare_stock(options.whisper, options.bert, work)
     tuned = Workshop(stock, train, replay, shared.settings_from(options), work).tune(train, "tuned", test)
     if tuned is None:
         return 0

@@ -18,7 +18,6 @@ from inference.bundles.library import (
 from inference.errors import GaeulError
 from inference.graphs.checkpoint import Checkpoint
 from inference.recogniser.whisper import Whisper
-from inference.result import Language
 from inference.runtime import Device, Precision
 
 HUB_FILES = ["config.json", "generation_config.json", "model.safetensors", "tokenizer*.json", "vocab.txt"]
@@ -31,21 +30,18 @@ class Stock:
     bundle: Bundle
 
 
-def prepare_stock(whisper: str, bert: str, language: Language, work: Path) -> Stock:
-    """The default bundle, or one built in ``work``. Only English needs the letter model."""
-    names = {**DEFAULT_SOURCES, "whisper": whisper, "bert": bert}
-    default = names == DEFAULT_SOURCES
-    if language is not Language.EN and not default:
-        del names["ctc"]
+def prepare_stock(whisper: str, bert: str, work: Path) -> Stock:
+    """The default bundle, or one built in ``work``."""
+    names = {"whisper": whisper, "bert": bert}
     folders = {role: find_checkpoint(name) for role, name in names.items()}
     for role in ("whisper", "bert"):
         if Checkpoint(folders[role]).config.get("model_type") != role:
             raise GaeulError("checkpoint_kind", name=names[role], kind=role)
     if not Checkpoint(folders["whisper"]).settings("generation_config.json").get("alignment_heads"):
         raise GaeulError("checkpoint_incomplete", path=str(folders["whisper"]), name="alignment_heads")
-    ingredients = Ingredients(folders["whisper"], folders["bert"], folders.get("ctc"))
+    ingredients = Ingredients(folders["whisper"], folders["bert"])
     sources = {role: _describe(name) for role, name in names.items()}
-    if default:
+    if names == DEFAULT_SOURCES:
         return Stock(ingredients, sources, open_bundle(ensure_default()))
     built = work / "-".join(["stock", *(digest(folder / "model.safetensors")[:8] for folder in folders.values())])
     with suppress(GaeulError):
@@ -53,11 +49,11 @@ def prepare_stock(whisper: str, bert: str, language: Language, work: Path) -> St
     return Stock(ingredients, sources, build_bundle(built, ingredients, sources))
 
 
-def stock_bundle(whisper: str, bert: str, language: Language, work: Path) -> Bundle:
+def stock_bundle(whisper: str, bert: str, work: Path) -> Bundle:
     """The default one needs no checkpoint, so it serves on a machine that got its model from a pack."""
     if (whisper, bert) == (DEFAULT_SOURCES["whisper"], DEFAULT_SOURCES["bert"]):
         return open_bundle(ensure_default())
-    return prepare_stock(whisper, bert, language, work).bundle
+    return prepare_stock(whisper, bert, work).bundle
 
 
 def find_checkpoint(name: str) -> Path:

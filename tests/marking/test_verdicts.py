@@ -10,7 +10,7 @@ from inference.marking.evidence import Evidence, Material
 from inference.marking.gaps import Gap
 from inference.marking.margins import Doubt, Suspicion
 from inference.marking.rules import Rules, Scorer, Thresholds, default_rules
-from inference.marking.verdicts import Verdicts, decide
+from inference.marking.verdicts import Verdicts, reach_verdicts
 from inference.protocol import Prompt
 from inference.result import Language, Mark, MarkKind, Unsure
 
@@ -21,7 +21,7 @@ RULES = Rules({Material.SENTENCE: Thresholds(wrong_below=-4, clear_from=-1, gap_
 
 
 def judged(**found):
-    return decide(Evidence(Material.SENTENCE, **found), RULES)
+    return reach_verdicts(Evidence(Material.SENTENCE, **found), RULES)
 
 
 def suspicion(transcript, margin):

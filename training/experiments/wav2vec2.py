@@ -1,12 +1,20 @@
-"""wav2vec2-base with a CTC head."""
+"""wav2vec2-base's encoder, one of the paper's baselines."""
 
 from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from inference.graphs.builder import Graph
+from inference.audio.recording import RATE_HZ, Samples
+from inference.bundles.library import fetch_checkpoints
+from inference.graphs.builder import Graph, write_graph
+from inference.graphs.checkpoint import Checkpoint
+from inference.runtime import Network, Precision
 
+CHECKPOINT = "wav2vec2-base-960h"
+SHORTEST_SAMPLES = RATE_HZ // 2
 LAYER_PARTS = (
     "attention.q_proj",
     "attention.k_proj",
@@ -19,7 +27,22 @@ LAYER_PARTS = (
 )
 
 
-def define_wav2vec2(graph: Graph, config: Mapping[str, Any]) -> None:
+class Wav2Vec2:
+    """Its graph is written in ``folder``."""
+
+    def __init__(self, folder: Path, precision: Precision = Precision.INT8) -> None:
+        weights, path = Checkpoint(fetch_checkpoints([CHECKPOINT])[0]), folder / "wav2vec2.onnx"
+        write_graph(path, weights, precision, partial(_define, config=weights.config))
+        self._network = Network(path)
+
+    def states(self, samples: Samples) -> Samples:
+        """The last layer's output, shaped (20 ms frame, channel)."""
+        scaled = (samples - samples.mean()) / max(float(samples.std()), 1e-9)
+        padded = np.pad(scaled, (0, max(SHORTEST_SAMPLES - len(scaled), 0)))
+        return np.asarray(self._network({"samples": padded[None, None]})["states"])
+
+
+def _define(graph: Graph, config: Mapping[str, Any]) -> None:
     epsilon = config["layer_norm_eps"]
     states = graph.layer_norm(_frames(graph, config), "feature_projection.layer_norm", epsilon)
     states = graph.linear(states, "feature_projection.projection")
@@ -28,7 +51,6 @@ def define_wav2vec2(graph: Graph, config: Mapping[str, Any]) -> None:
         names = [f"encoder.layers.{layer}.{part}" for part in LAYER_PARTS]
         states = graph.post_norm_layer(states, config["num_attention_heads"], names, epsilon)
     graph.output("states", states)
-    graph.output("log_probabilities", graph.op("LogSoftmax", graph.linear(states, "lm_head")))
 
 
 def _frames(graph: Graph, config: Mapping[str, Any]) -> str:

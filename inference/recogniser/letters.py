@@ -1,27 +1,29 @@
-"""How well the letters of an English text fit the sound, under a CTC model.
+"""How well the letters of an English text fit the sound, under a CTC head on Whisper's encoder.
 
-Unlike Whisper it has almost no language model, so it does not repair what was said badly.
+Unlike Whisper's decoder it has almost no language model, so it does not repair what was said badly.
 """
 
-import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.audio.recording import RATE_HZ, Samples
+from inference.audio.recording import Samples
 from inference.runtime import Network
 
-BLANK = 0
-WORD_BREAK = "|"
-SHORTEST_SAMPLES = RATE_HZ // 2
+GRAPH = "letters.onnx"
+ALPHABET = "_ " + ascii_lowercase
+BLANK, WORD_BREAK = 0, 1
+UNHEARD = -10.0  # the log-probability of a letter for which there is no frame
 IMPOSSIBLE = -1e9
 
 
 @dataclass(frozen=True)
 class LetterFit:
-    """Sums over the letters of the text, so that the fits of several clips add up."""
+    """Sums over the letters of the text, so that the fits of several pieces add up."""
 
     letters: int
     precision: float  # each letter's probability where it fits best, in order
@@ -29,41 +31,33 @@ class LetterFit:
 
 
 class LetterModel:
+    """A sentence takes a few milliseconds, so this runs on the CPU whatever the device."""
+
     def __init__(self, folder: Path) -> None:
-        self._tokens: dict[str, int] = json.loads((folder / "ctc-tokens.json").read_bytes())
-        self._network = Network(folder / "ctc.onnx")
+        self._network = Network(folder / GRAPH)
 
-    def listen(self, samples: Samples) -> Samples:
+    def listen(self, states: Samples) -> Samples:
         """Log-probabilities shaped (20 ms frame, letter)."""
-        return self._run(samples)["log_probabilities"]
-
-    def states(self, samples: Samples) -> Samples:
-        """The last layer's output, shaped (20 ms frame, channel)."""
-        return self._run(samples)["states"]
-
-    def _run(self, samples: Samples) -> dict[str, Samples]:
-        scaled = (samples - samples.mean()) / max(float(samples.std()), 1e-9)
-        padded = np.pad(scaled, (0, max(SHORTEST_SAMPLES - len(scaled), 0)))
-        return self._network({"samples": padded[None, None]})
-
-    def fit(self, heard: Samples, words: list[str]) -> LetterFit:
-        spelled = [self._tokens[letter] for letter in WORD_BREAK.join(words).upper() if letter in self._tokens]
-        return fit_letters(heard, np.array(spelled, dtype=np.intp), self._tokens[WORD_BREAK])
+        return np.asarray(self._network({"states": states})["log_probabilities"])
 
 
-def fit_letters(heard: Samples, letters: NDArray[np.intp], word_break: int) -> LetterFit:
+def spell(words: Iterable[str]) -> NDArray[np.intp]:
+    return np.array([at for letter in " ".join(words) if (at := ALPHABET.find(letter)) > BLANK], dtype=np.intp)
+
+
+def fit_letters(heard: Samples, letters: NDArray[np.intp]) -> LetterFit:
     """Force the letters onto the frames. Where there are too few frames to hold them, the rest fit not at all."""
-    unheard = np.full((max(2 * len(letters) - len(heard), 0), heard.shape[1]), -np.log(heard.shape[1]) * 3)
+    counted, kept = letters != WORD_BREAK, len(heard)
+    unheard = np.full((max(2 * len(letters[:kept]) - len(heard), 0), heard.shape[1]), UNHEARD)
     unheard[:, BLANK] = 0
     scores = np.concatenate([heard, unheard])
-    states = np.full(2 * len(letters) + 1, BLANK)
-    states[1::2] = letters
+    states = np.full(2 * len(letters[:kept]) + 1, BLANK)
+    states[1::2] = letters[:kept]
     path, cost = _best_path(scores[:, states], states)
     best = np.zeros(len(states))
     visited, entered = np.unique(path, return_index=True)
     best[visited] = np.maximum.reduceat(np.exp(scores[np.arange(len(path)), states[path]]), entered)
-    counted = letters != word_break
-    return LetterFit(int(counted.sum()), float(best[1::2][counted].sum()), cost)
+    return LetterFit(int(counted.sum()), float(best[1::2][counted[:kept]].sum()), cost - UNHEARD * len(letters[kept:]))
 
 
 def _best_path(scores: NDArray[np.floating], states: NDArray[np.intp]) -> tuple[NDArray[np.intp], float]:

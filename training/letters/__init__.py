@@ -1,0 +1,1 @@
+"""Fit the head that hears letters in Whisper's encoding."""
