@@ -9,7 +9,7 @@ import math
 import time
 import weakref
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -136,16 +136,19 @@ class Recorder:
         """Why the take cannot go on."""
         return Fault.LOST if self._lost else Fault.FULL if self.elapsed_s >= LONGEST_TAKE_S else None
 
+    def so_far(self) -> Capture:
+        samples = np.concatenate(self._blocks) if self._blocks else np.zeros(0, dtype=np.float32)
+        return Capture(samples, self.rate_hz, self.microphone)
+
     def stop(self) -> Capture:
         self._drain()
         _close(self._stream)
-        samples = np.concatenate(self._blocks) if self._blocks else np.zeros(0, dtype=np.float32)
-        fault = self.ended
+        capture, fault = self.so_far(), self.ended
         if self._overflowed:
             fault = Fault.OVERFLOW
-        elif not samples.any() and (len(samples) or not self._lost):
+        elif not capture.samples.any() and (len(capture.samples) or not self._lost):
             fault = Fault.SILENT
-        return Capture(samples, self.rate_hz, self.microphone, fault)
+        return replace(capture, fault=fault)
 
 
 class Playback:

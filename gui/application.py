@@ -8,9 +8,10 @@ from types import TracebackType
 from PySide6.QtCore import QLibraryInfo, QTimer
 from PySide6.QtWidgets import QApplication
 
+from clinic.faults import log_fault
 from clinic.settings import Settings, load_settings
 from gui.parts.theme import apply_theme
-from gui.parts.worker import log_fault
+from gui.preload import preload
 from gui.window import Window
 from inference.errors import GaeulError
 
@@ -55,7 +56,9 @@ def open_window(application: QApplication) -> Window:
     else:
         window.resize(screen)
         window.showMaximized()
-    QTimer.singleShot(0, window, window.desk.engine.load)
+    desk = window.desk
+    QTimer.singleShot(0, window, desk.engine.load)
+    QTimer.singleShot(0, window, lambda: desk.drawing.submit(window, preload, lambda _: None, desk.failed.emit))
     return window
 
 

@@ -76,7 +76,8 @@ class Bar(QFrame):
         self._progress.hide()
         self._failure.tell(sentence_for(error) if error else "")
         if assessor is not None:
-            self.status.setText(tr("engine.ready", device=assessor.device.upper(), bundle=assessor.bundle_name))
+            state = "engine.left_gpu" if assessor.left_gpu else "engine.ready"
+            self.status.setText(tr(state, device=assessor.device.upper(), bundle=assessor.bundle_name))
         else:
             self.status.setText(tr("engine.failed" if error else "engine.loading"))
 

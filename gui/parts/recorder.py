@@ -6,7 +6,7 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QRectF, Qt, QTimer, S
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from clinic.microphone import Fault, Level, Recorder
+from clinic.microphone import FLOOR_DBFS, Fault, Level, Recorder
 from gui.parts import theme
 from gui.parts.desk import Desk
 from gui.parts.layout import STRETCH, column, row
@@ -14,11 +14,14 @@ from gui.parts.text import sentence_for, tr
 from gui.parts.widgets import Button, Label, announce, set_role
 from inference.audio.recording import FULL_SCALE
 from inference.errors import GaeulError
+from inference.protocol import Prompt
 
 TICK_MS = 50
 BOUNCE_MS = 350  # a second press this soon is a tremor, not a wish
 METER_FLOOR_DBFS = -60.0
 METER_STEPS = 24
+LULL_DB = 10.0  # this far below the take's loudest, the reader may have finished
+LONGEST_ANTICIPATED_S = 60
 
 
 class LevelMeter(QWidget):
@@ -49,7 +52,8 @@ class RecorderControl(QWidget):
     """Give ``button`` the focus and the space bar works it. No pause, however long, ends a take.
 
     ``captured`` carries only usable takes, and those that are ``interrupted`` must not be scored. ``troubled`` carries
-    a sentence to show; for an interrupted take it comes after that take's ``captured``.
+    a sentence to show; for an interrupted take it comes after that take's ``captured``. Where ``prompt`` is set, the
+    model starts on it whenever the reader falls silent, so that little is left to do at Stop.
     """
 
     started = Signal()
@@ -61,7 +65,9 @@ class RecorderControl(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
+        self.prompt: Prompt | None = None
         self._recorder: Recorder | None = None
+        self._loudest_dbfs = FLOOR_DBFS
         self._idle_text = tr("recorder.start")
         self._since_press = QElapsedTimer()
         self._timer = QTimer(self, interval=TICK_MS)
@@ -103,6 +109,7 @@ class RecorderControl(QWidget):
         except GaeulError as error:
             self.troubled.emit(sentence_for(error))
             return
+        self._loudest_dbfs = FLOOR_DBFS
         self._since_press.start()
         self._timer.start()
         self.button.setText(tr("recorder.stop"))
@@ -148,12 +155,25 @@ class RecorderControl(QWidget):
     def _tick(self) -> None:
         if self._recorder is None:
             return
-        level = self._recorder.poll()
+        recorder = self._recorder
+        level = recorder.poll()
         self.meter.show_level(level)
-        minutes, seconds = divmod(int(self._recorder.elapsed_s), 60)
+        minutes, seconds = divmod(int(recorder.elapsed_s), 60)
         self._clock.setText(tr("recorder.clock", time=f"{minutes}:{seconds:02}"))
         self._desk.active.emit()
-        if self._recorder.ended:
+        if recorder.ended:
             self.stop()
         else:
             self.metered.emit(level)
+            self._anticipate(recorder, level)
+
+    def _anticipate(self, recorder: Recorder, level: Level) -> None:
+        engine, prompt = self._desk.engine, self.prompt
+        self._loudest_dbfs = max(self._loudest_dbfs, level.rms_dbfs)
+        lull = level.rms_dbfs < self._loudest_dbfs - LULL_DB and recorder.elapsed_s < LONGEST_ANTICIPATED_S
+        if prompt and lull and engine.assessor and not engine.busy:
+            capture = recorder.so_far()
+            # A fault would come again with the whole take, and be shown then.
+            engine.submit(
+                self, lambda assessor: assessor.anticipate(capture.recording(), prompt), lambda _: None, lambda _: None
+            )

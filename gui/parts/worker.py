@@ -1,7 +1,5 @@
 """Slow work, kept off the window's thread."""
 
-import sys
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -9,16 +7,11 @@ from typing import Any, TypeVar
 import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
 
+from clinic.faults import log_fault
 from inference.errors import GaeulError
 
 T = TypeVar("T")
 Failed = Callable[[Exception], object]
-
-
-def log_fault(error: BaseException) -> None:
-    """Where it happened, but not its message, which may quote a patient."""
-    if sys.stderr is not None:
-        print(*traceback.format_tb(error.__traceback__), type(error).__name__, sep="", file=sys.stderr)
 
 
 def present(owner: QObject | None) -> bool:

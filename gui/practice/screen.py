@@ -142,6 +142,7 @@ class PracticePage(Page):
         self._refresh()
 
     def _start(self) -> None:
+        self.recorder.prompt = self.round.prompt
         self._then(self.recorder.start)
 
     def _metered(self, level: Level) -> None:

@@ -34,6 +34,7 @@ class RecordPage(Page):
         session.index += by
         self.notice.dismiss()
         instruction = say(session.protocol.language, "task.read")
+        self._prompter.recorder.prompt = prompts[session.index]
         self._prompter.show_prompt(prompts[session.index].text, instruction, session.index + 1, len(prompts))
         self._show_state()
 

@@ -66,7 +66,9 @@ class TasksPage(RecordsPage):
         # The patient is told what to do in their own language, whatever the examiner's.
         instruction = plan.task_instruction(task.protocol.language, task, repeated=self._repeated.isChecked())
         number = self._steps.index(step) + 1
-        self._prompter.show_prompt(plan.prompt_at(self._visit, step).text, instruction, number, len(self._steps))
+        prompt = plan.prompt_at(self._visit, step)
+        self._prompter.recorder.prompt = prompt if task.kind is TaskKind.READING else None
+        self._prompter.show_prompt(prompt.text, instruction, number, len(self._steps))
         self._show_state()
 
     def _show_state(self) -> None:
@@ -94,7 +96,9 @@ class TasksPage(RecordsPage):
 
         def store_take(store: Store) -> None:
             with store.database.transaction():
-                store.add_take(key, step, audio, repeated=repeated, interrupted=interrupted)
+                store.add_take(
+                    key, step, audio, repeated=repeated, interrupted=interrupted, from_file=microphone is None
+                )
                 if microphone is not None and not (interrupted and store.visit(key).microphone):
                     store.update_visit(key, microphone=microphone)
             if unstored.get(step) is audio:

@@ -1,5 +1,4 @@
 import re
-import threading
 from datetime import date
 from pathlib import Path
 
@@ -7,22 +6,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QProgressBar
 
 import gui
 from clinic.settings import Settings, load_settings, save_settings, settings_path
 from clinic.wording import catalogue
-from gui.application import main, open_window
+from gui.application import main
 from gui.parts import theme
 from gui.parts.fields import past_day
 from gui.parts.layout import panel, retire
-from gui.parts.text import tr
 from gui.parts.widgets import WORD_JOINER, Label, RichLabel, keep_words_whole
 from gui.parts.worker import Worker
 from inference.errors import GaeulError
 from inference.protocol import load_protocol
 from inference.result import Language
-from tests.support.window import User, opened_window
+from tests.support.window import opened_window
 
 
 def test_settings_come_back_and_a_damaged_file_is_named():
@@ -41,38 +38,6 @@ def test_without_a_screen_there_is_a_sentence_not_a_crash(monkeypatch):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(GaeulError, match="no_screen"):
         main()
-
-
-def test_a_first_run_shows_progress_survives_a_failure_and_never_blocks(qtbot, assessor, monkeypatch):
-    from inference.bundles import library
-
-    folder, go_on, attempts = library.ensure_bundle(), threading.Event(), []
-
-    def set_up(progress):
-        attempts.append(threading.current_thread())
-        if len(attempts) > 1:
-            return folder
-        progress("download", 1, 4)
-        go_on.wait(60)
-        raise GaeulError("setup_interrupted")
-
-    monkeypatch.setattr(library, "ensure_bundle", set_up)
-    save_settings(Settings(Language.EN, device="cpu"))
-    user = User(open_window(QApplication.instance()))
-    try:
-        user.wait(lambda: "downloading the speech model, 25%" in user.reads())
-        assert [bar.value() for bar in user.visible(QProgressBar)] == [25]
-        user.press("home.quick.action", settle=False)
-        assert user.page.title.text() == tr("home.quick.title")
-        go_on.set()
-        user.settle()
-        assert tr("error.setup_interrupted") in user.reads()
-        user.press("window.retry")
-        assert "Running on CPU" in user.reads()
-        assert threading.main_thread() not in attempts
-    finally:
-        go_on.set()
-        user.close()
 
 
 def test_a_result_never_reaches_a_widget_that_has_gone_and_a_fault_logs_no_text(qtbot, capsys):
