@@ -1,20 +1,41 @@
-"""faster-whisper, which needs an environment of its own. Reads a take from each line and answers with a line."""
+"""Another recogniser, in an environment of its own. Reads a take from each line and answers with a line."""
 
 import json
 import resource
 import sys
 import time
 
-from faster_whisper import WhisperModel
 
-model_folder, device, threads = sys.argv[1:]
-model = WhisperModel(
-    model_folder, device, compute_type="float16" if device == "cuda" else "int8", cpu_threads=int(threads)
-)
-for line in sys.stdin:
-    path, language = json.loads(line)
-    started = time.perf_counter()
-    segments, _ = model.transcribe(path, language, beam_size=1, temperature=0, word_timestamps=True)
-    transcript = "".join(segment.text for segment in segments)
-    memory_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps([time.perf_counter() - started, transcript, memory_mb]), flush=True)
+def faster_whisper(folder, device, threads, precision, timestamps):
+    from faster_whisper import WhisperModel
+
+    model = WhisperModel(folder, device, compute_type=precision, cpu_threads=threads)
+    options = {"beam_size": 1, "temperature": 0, "word_timestamps": True, "without_timestamps": not timestamps}
+    return lambda path, language: "".join(each.text for each in model.transcribe(path, language, **options)[0])
+
+
+def whisper_timestamped(folder, device, threads):
+    import torch
+    import whisper_timestamped
+    from faster_whisper import decode_audio  # in place of the ffmpeg program
+
+    torch.set_num_threads(threads)
+    model = whisper_timestamped.load_model(folder, device)
+    options = {"fp16": device == "cuda", "verbose": None}
+    return lambda path, language: whisper_timestamped.transcribe(model, decode_audio(path), language, **options)["text"]
+
+
+def main():
+    answers, sys.stdout = sys.stdout, sys.stderr
+    transcribe = {"faster-whisper": faster_whisper, "whisper-timestamped": whisper_timestamped}[sys.argv[1]](
+        **json.loads(sys.argv[2])
+    )
+    for line in sys.stdin:
+        started = time.perf_counter()
+        transcript = transcribe(*json.loads(line))
+        memory_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(json.dumps([time.perf_counter() - started, transcript, memory_mb]), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,48 +1,25 @@
-"""A whole assessment beside faster-whisper's bare transcription: the same takes, threads and weights, in turns.
+"""A whole assessment beside two bare transcriptions: the same takes, threads and weights, in turns.
 
-    .venv/bin/python -m benchmarks.speed ../shared/speech [--takes 12] [--device cuda]
+    python -m benchmarks.speed ../shared/speech [--takes 12] [--device cuda]
 
-The first run installs faster-whisper under build/ and converts the weights. Run it on an otherwise idle Linux machine.
+The first run installs the peers under build/ and converts the weights. Run it on an otherwise idle Linux machine.
 """
 
 import argparse
-import json
 import os
-import resource
-import subprocess
 import time
-import venv
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from inference.alignment.align import align
+from benchmarks import peers
+from benchmarks.takes import KINDS, character_error_rate, peak_memory_mb, print_head, print_row, rows_of
 from inference.assessor import Assessor
 from inference.audio.files import read_recording
-from inference.bundles.library import ensure_default, fetch_checkpoints
-from inference.manifest import read_manifest
+from inference.bundles.library import ensure_default
 from inference.protocol import CUSTOM, Prompt, Protocol
-from inference.result import Language
-
-PEER = Path(__file__).parents[1] / "build" / "peer"
-KINDS = {  # folder, language, columns, and the share of --takes
-    "Korean sentences": ("healthy-korean", Language.KO, {}, 1),
-    "English sentences, healthy": ("torgo", Language.EN, {"kind": "sentence", "severity": "none"}, 1),
-    "English sentences, severe": ("torgo", Language.EN, {"kind": "sentence", "severity": "severe"}, 1),
-    "English words": ("torgo", Language.EN, {"kind": "word"}, 1),
-    "English paragraphs": ("healthy-passage", Language.EN, {}, 0.25),
-}
-
-
-def prepare_peer() -> None:
-    if (PEER / "model" / "model.bin").exists():
-        return
-    venv.create(PEER, with_pip=True)
-    subprocess.check_call([PEER / "bin/pip", "install", "-q", "faster-whisper", "transformers", "torch==2.13.0"])
-    (checkpoint,) = fetch_checkpoints(["whisper-small"])
-    convert = [PEER / "bin/ct2-transformers-converter", "--model", checkpoint, "--output_dir", PEER / "model"]
-    subprocess.check_call([*convert, "--copy_files", "tokenizer.json", "--force"])
 
 
 def own_turn(assessor: Assessor, path: Path, prompt: Prompt) -> tuple[float, str]:
@@ -53,49 +30,48 @@ def own_turn(assessor: Assessor, path: Path, prompt: Prompt) -> tuple[float, str
     return time.perf_counter() - started, take.transcript
 
 
-def sound_error_rate(prompts: list[Prompt], transcripts: tuple[str, ...]) -> float:
-    alignments = [align(*pair) for pair in zip(prompts, transcripts, strict=True)]
-    return sum(min(each.sound_errors, each.sound_count) for each in alignments) / sum(
-        each.sound_count for each in alignments
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("speech", type=Path)
-    parser.add_argument("--takes", type=int, default=12)
-    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--takes", type=int, default=12, help="of each kind, and half as many paragraphs")
+    parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--device", default="cpu", choices=["cpu", "cuda"])
     options = parser.parse_args()
-    threads = os.environ.setdefault("GAEUL_THREADS", str(len(os.sched_getaffinity(0))))
-    prepare_peer()
-    assessor = Assessor(ensure_default(), options.device)
-    command = [PEER / "bin/python", Path(__file__).with_name("peer.py"), PEER / "model", options.device, threads]
+    device, threads = options.device, int(os.environ.setdefault("GAEUL_THREADS", str(len(os.sched_getaffinity(0)))))
+    peers.install(device)
+    assessor = Assessor(ensure_default(), device)
+    assessor.warm_up()
+    row, prompt = rows_of(options.speech, *KINDS["English sentences, healthy"])[0]
+    setting, faster = peers.fastest_faster_whisper(device, threads, row.path, prompt.language)
 
-    print("| Takes | n | Gaeul, median (95th) | faster-whisper | Times faster | Sounds differing from the prompt |")
-    print("|---|---|---|---|---|---|")
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
-
-        def peer_turn(path: Path, language: Language) -> list:
-            print(json.dumps([str(path), language]), file=peer.stdin, flush=True)
-            return json.loads(peer.stdout.readline())
-
-        for kind, (folder, language, columns, share) in KINDS.items():
-            rows = read_manifest(options.speech / folder / "manifest.csv")
-            rows = [row for row in rows if columns.items() <= row.columns.items()]
-            rows = Random(options.seed).sample(rows, max(round(options.takes * share), 1) + 1)
-            prompts = [Prompt(row.prompt, language) for row in rows]
+    with closing(faster), closing(peers.whisper_timestamped(device, threads)) as timestamped:
+        for peer in (faster, timestamped):
+            peer.transcribe(row.path, prompt.language)
+        print_head("Takes", "n", "Gaeul", "faster-whisper", "whisper-timestamped", "Times faster", "CER")
+        for kind, source in KINDS.items():
+            count = max(options.takes // (2 if "paragraphs" in kind else 1), 1)
+            drawn = Random(options.seed).sample(rows_of(options.speech, *source), count)
             turns = [
-                (*own_turn(assessor, row.path, prompt), *peer_turn(row.path, language))
-                for row, prompt in zip(rows, prompts, strict=True)
+                [
+                    own_turn(assessor, row.path, prompt),
+                    *(peer.transcribe(row.path, prompt.language) for peer in (faster, timestamped)),
+                ]
+                for row, prompt in drawn
             ]
-            own_s, own_texts, peer_s, peer_texts, peer_mb = zip(*turns[1:], strict=True)  # the first warms up
-            times = [f"{np.median(each):.2f} s ({np.percentile(each, 95):.2f})" for each in (own_s, peer_s)]
-            errors = " against ".join(f"{sound_error_rate(prompts[1:], each):.1%}" for each in (own_texts, peer_texts))
-            ratio = f"{np.median(peer_s) / np.median(own_s):.1f}"
-            print("", kind, len(own_s), *times, ratio, errors, "", sep=" | ", flush=True)
-    own_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"\nPeak memory: Gaeul {own_mb:.0f} MB, faster-whisper {peer_mb[-1]:.0f} MB. Threads: {threads}.")
+            times_s, transcripts = zip(*(zip(*own, strict=True) for own in zip(*turns, strict=True)), strict=True)
+            print_row(
+                kind,
+                count,
+                *(f"{np.median(each):.2f} ({np.percentile(each, 95):.2f})" for each in times_s),
+                " / ".join(f"{np.median(each) / np.median(times_s[0]):.1f}" for each in times_s[1:]),
+                " / ".join(
+                    f"{character_error_rate([prompt for _, prompt in drawn], each):.1%}" for each in transcripts
+                ),
+            )
+    own_mb = peak_memory_mb()
+    print_row("Peak memory", "", *(f"{each:,.0f} MB" for each in (own_mb, faster.peak_mb, timestamped.peak_mb)), "", "")
+    print(f"\nSeconds: median (95th percentile). Gaeul on {assessor.device}, {threads} threads.")
+    print(f"faster-whisper: {setting}.")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
-"""Time the window: launch, Stop to marks on screen, and the longest stall of its event loop.
+"""Time the window: launch, Stop to marks, the last take to the visit's result, and the longest stall of its event loop.
 
-Run ``python -m benchmarks.window`` from the checkout, on a machine with nothing else to do. It records the demo's
-sample through the tests' virtual microphone.
+    python -m benchmarks.window ../shared/speech [--takes 8]
+
+Run it on an otherwise idle Linux machine. It plays real takes into the tests' virtual microphone.
 """
 
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,65 +73,25 @@ def time_launches():
     print(f"longest stall, loading the model: {max(stalls_s) * 1000:.0f} ms")
 
 
-def time_use(folder):
-    from PySide6.QtCore import Qt
-    from PySide6.QtWidgets import QApplication
-
-    from gui.parts.recorder import RecorderControl
-    from gui.parts.text import tr
-    from tests.support import tour, voices
-    from tests.support.virtual_microphone import plugged_in
-    from tests.support.window import opened_window
-
-    QApplication([])
-    sentences = [tour.sentence(number) for number in range(1, len(tour.SAMPLE) + 1)]
-    vowel = voices.in_room(voices.vowel(15.0)).samples
-    with plugged_in() as microphone, opened_window() as user:
-        user.window.desk.engine.load()
-        user.settle()
-        pulse, waits_s = Pulse(), []
-        with pulse.during("recording and analysing sentences"):
-            user.press("home.quick.action")
-            user.press("quick.record")
-            (control,) = user.visible(RecorderControl)
-            stopped_at_s = []
-            control.stopped.connect(lambda: stopped_at_s.append(time.perf_counter()))
-            for number, samples in enumerate(sentences, start=1):
-                user.record(microphone, samples, settle=False)
-                user.wait(lambda: not user.window.desk.busy)
-                assert tr("view.heard") in user.reads()
-                user.window.repaint()
-                waits_s.append(time.perf_counter() - stopped_at_s[-1])
-                user.wait(lambda: not control.bouncing)
-                if number < len(sentences):
-                    user.key(Qt.Key.Key_Space)
-        print(f"Stop to marks on screen: median {median(waits_s):.2f} s, longest {max(waits_s):.2f} s")
-        with pulse.during("result, preview and PDF"):
-            user.press("prompter.finish")
-            user.press("preview.open")
-            user.press("preview.save")
-            user.pick_file(folder / "report.pdf")
-        with pulse.during("creating the records"):
-            user.press("window.home")
-            tour.create_records(user)
-            tour.add_patient(user, "P-001")
-        with pulse.during("a 15 s vowel"):
-            user.press("setup.title")
-            tour.tick_tasks(user, "vowel")
-            for key in ("setup.recording", "setup.start", "check.onward"):
-                user.press(key)
-            user.record(microphone, vowel)
-
-
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     if sys.argv[1:] == ["launch"]:
         launch_once()
         return
+    import argparse
+    import tempfile
+
+    from benchmarks.bedside import time_use
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("speech", type=Path)
+    parser.add_argument("--takes", type=int, default=8)
+    parser.add_argument("--seed", type=int, default=2027)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GAEUL_HOME"] = folder
         time_launches()
-        time_use(Path(folder))
+        time_use(Pulse, Path(folder), options)
 
 
 if __name__ == "__main__":
