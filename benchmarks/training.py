@@ -1,4 +1,4 @@
-"""Time feature extraction and fitting on TORGO's sentences: ``python -m benchmarks.training ../shared/speech/torgo``."""
+"""Time training on TORGO's sentences: ``python -m benchmarks.training ../shared/speech/torgo``."""
 
 import argparse
 import tempfile
