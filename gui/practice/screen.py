@@ -22,6 +22,7 @@ from gui.parts.page import Page
 from gui.parts.recorder import BOUNCE_MS, LevelMeter, RecorderControl
 from gui.parts.text import tr
 from gui.parts.widgets import Button, Label, announce, set_role
+from gui.parts.worker import present
 from gui.practice.card import PromptCard
 
 if TYPE_CHECKING:
@@ -188,13 +189,15 @@ class PracticePage(Page):
         self._show_controls()
 
     def _farewell(self, diary: Diary) -> QWidget:
-        days = practice_history(diary).days_in_week_to(date.today())
-        lines = (
-            tr("practice.done", count=len(self.round.spoken)),
-            tr("practice.days", days=days, planned=self.round.plan.days_a_week),
-        )
-        announce(self, " ".join(lines))
-        return card(STRETCH, Label(lines[0], "prompt"), Label(lines[1], "reading"), STRETCH)
+        done, week = tr("practice.done", count=len(self.round.spoken)), Label(role="reading")
+
+        def show(days: int) -> None:
+            if present(week):
+                week.setText(days_text := tr("practice.days", days=days, planned=self.round.plan.days_a_week))
+                announce(self, f"{done} {days_text}")
+
+        self.load(lambda: practice_history(diary).days_in_week_to(date.today()), show)
+        return card(STRETCH, Label(done, "prompt"), week, STRETCH)
 
     def _show_controls(self) -> None:
         state, preferences, recording = self.round, self.round.preferences, self.recorder.recording

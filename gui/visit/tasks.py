@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clinic.microphone import Capture
 from clinic.records.audio import Audio
-from clinic.records.model import SkipReason, Step, StoredTake, TaskKind
+from clinic.records.model import Skip, SkipReason, Step, StoredTake, TaskKind
 from clinic.records.store import Store
 from clinic.reports.sentences import status_name
 from clinic.visits import plan
@@ -29,6 +29,15 @@ class Place:
     step: Step | None  # None resumes at the first that is left
 
 
+@dataclass(frozen=True)
+class _Filed:
+    """What the records held at one moment. The window's thread does not ask them, since a save may hold them up."""
+
+    takes: dict[Step, StoredTake]
+    skips: tuple[Skip, ...]
+    just_stored: list[tuple[Step, Audio]]
+
+
 class TasksPage(RecordsPage):
     def __init__(self, ward: Ward, visit_key: str, place: Place) -> None:
         self._visit = visit = ward.store.visit(visit_key)
@@ -38,6 +47,8 @@ class TasksPage(RecordsPage):
         self._place = place
         self._step = place.step or plan.resuming_step(self.store, visit_key)
         self._unstored: dict[Step, Audio] = {}
+        self._just_stored: list[tuple[Step, Audio]] = []
+        self._filed = self._read()
         self._repeated = tick(tr("tasks.repeat"), any(take.repeated for take in self.store.takes(visit_key)[-1:]))
         self._repeated.toggled.connect(lambda: self._show_step(self._step))
         skip = Button(tr("tasks.skip"), self._ask_skip)
@@ -47,15 +58,24 @@ class TasksPage(RecordsPage):
         self._prompter.recorder.captured.connect(self._captured)
         self._prompter.moved.connect(self._move)
         self.accept_files(self._dropped)
-        self.watch(visit_key, self._show_state)
+        self.watch(visit_key, lambda: self.load(self._read, self._show_filed))
         self._show_step(self._step)
         ward.analyse(visit_key)
 
-    def _takes(self) -> dict[Step, StoredTake]:
-        return {take.step: take for take in self.store.counted_takes(self._visit.key)}
+    def _read(self) -> _Filed:
+        store, key = self.store, self._visit.key
+        just_stored, self._just_stored[:] = self._just_stored[:], []
+        return _Filed({take.step: take for take in store.counted_takes(key)}, store.visit(key).skips, just_stored)
+
+    def _show_filed(self, filed: _Filed) -> None:
+        self._filed = filed
+        for step, audio in filed.just_stored:
+            if self._unstored.get(step) is audio:
+                del self._unstored[step]
+        self._show_state()
 
     def _sound(self) -> Audio:
-        return self._unstored.get(self._step) or self.store.audio(self._takes()[self._step])
+        return self._unstored.get(self._step) or self.store.audio(self._filed.takes[self._step])
 
     def _show_step(self, step: Step) -> None:
         self._step = self._place.step = step
@@ -72,11 +92,11 @@ class TasksPage(RecordsPage):
         self._show_state()
 
     def _show_state(self) -> None:
-        takes, step = self._takes(), self._step
+        takes, step = self._filed.takes, self._step
         if step in self._unstored:
             self._prompter.show_state(recorded=True, remark=tr("tasks.storing"))
             return
-        skips = [skip for skip in self.store.visit(self._visit.key).skips if skip.step == step]
+        skips = [skip for skip in self._filed.skips if skip.step == step]
         remarks = [tr("tasks.skipped", reason=tr(f"skip_reason.{skip.reason}")) for skip in skips]
         # The patient may have moved on before a take turned out to be unusable.
         number = self._steps.index(step)
@@ -91,7 +111,7 @@ class TasksPage(RecordsPage):
         self._keep(self._step, audio, capture.microphone, interrupted=capture.interrupted)
 
     def _keep(self, step: Step, audio: Audio, microphone: str | None, *, interrupted: bool = False) -> None:
-        key, unstored = self._visit.key, self._unstored
+        key, just_stored = self._visit.key, self._just_stored
         repeated = self._repeated.isChecked() and self._visit.tasks[step.task].kind is TaskKind.READING
 
         def store_take(store: Store) -> None:
@@ -101,10 +121,9 @@ class TasksPage(RecordsPage):
                 )
                 if microphone is not None and not (interrupted and store.visit(key).microphone):
                     store.update_visit(key, microphone=microphone)
-            if unstored.get(step) is audio:
-                del unstored[step]
+            just_stored.append((step, audio))
 
-        unstored[step] = audio
+        self._unstored[step] = audio
         self.ward.keep(key, store_take)
         self._show_state()
 
