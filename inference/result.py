@@ -170,6 +170,7 @@ class Grade:
 class Withheld(StrEnum):
     TOO_LITTLE_SPEECH = "too_little_speech"
     POOR_RECORDING = "poor_recording"
+    OTHER_TEXT = "other_text"
     NO_GRADER = "no_grader"
 
 

@@ -1,6 +1,7 @@
 """Choose the graders for an assessment, and withhold the grade where the speech cannot bear one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -9,6 +10,7 @@ from inference.bundles.bundle import Bundle
 from inference.errors import GaeulError
 from inference.grading.grade import Scored, Scorer, grade, load_scorer
 from inference.grading.grader import Grader, Material, read_grader
+from inference.grading.other_text import is_other_text
 from inference.protocol import Protocol
 from inference.result import Grade, Status, Take, Withheld
 
@@ -37,7 +39,8 @@ def load_panel(bundle: Bundle) -> Panel:
 
 
 def decide(panel: Panel, takes: Sequence[Take], protocol: Protocol) -> Grade | Withheld:
-    scored = _scored(takes)
+    heard = _scored(takes)
+    scored = [take for take in heard if not is_other_text(take, protocol.language)]
     parts = [
         Scored(grader, scorer, fitting)
         for grader, scorer in panel
@@ -45,10 +48,13 @@ def decide(panel: Panel, takes: Sequence[Take], protocol: Protocol) -> Grade | W
     ]
     if reason := withhold(takes, max((part.grader.lowest_snr_db for part in parts), default=0)):
         return reason
+    if not _enough(scored):
+        return Withheld.OTHER_TEXT
     if not _enough([take for part in parts for take in part.takes]):
         return Withheld.NO_GRADER
     fitted_here = all("site_trained" in part.grader.caveats for part in parts)
-    return grade(parts, untested_material=protocol.provisional and not fitted_here)
+    graded = grade(parts, untested_material=protocol.provisional and not fitted_here)
+    return replace(graded, caveats=("other_text_left_out",) * (len(scored) < len(heard)) + graded.caveats)
 
 
 def withhold(takes: Sequence[Take], lowest_snr_db: float) -> Withheld | None:

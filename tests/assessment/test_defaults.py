@@ -4,7 +4,7 @@ import pytest
 
 from inference.audio.files import read_recording
 from inference.protocol import Prompt, Protocol
-from inference.result import Evidence, Language
+from inference.result import Evidence, Language, Withheld
 from training.grading import spoiling
 from training.takes import AS_RECORDED
 
@@ -34,3 +34,16 @@ def test_slow_halting_korean_is_graded_provisionally(assessor, corpus):
     assert spoilt.level >= 1
     assert spoilt.evidence is Evidence.PROVISIONAL
     assert "untested_on_korean_patients" in spoilt.caveats
+
+
+def test_clear_readings_of_other_prompts_are_no_sign_of_dysarthria(assessor, corpus):
+    rows = corpus("torgo", speaker="MC04", kind="sentence")[:6]
+    prompts = tuple(Prompt(row["prompt"], Language.EN) for row in rows)
+    right = [assessor.assess_take(read_recording(row["path"]), each) for row, each in zip(rows, prompts, strict=True)]
+    wrong = [assessor.assess_take(read_recording(rows[at]["path"]), prompts[at - 1]) for at in range(3)]
+    one, three = (
+        assessor.conclude([*wrong[:count], *right[count:]], Protocol("custom", Language.EN, prompts))
+        for count in (1, 3)
+    )
+    assert (one.grade.level, one.grade.caveats[0]) == (0, "other_text_left_out")
+    assert (three.grade, three.grade_withheld) == (None, Withheld.OTHER_TEXT)
