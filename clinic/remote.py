@@ -90,7 +90,7 @@ def _serve(pipe: Connection, device: str) -> None:
             pipe.send(assessor)
             return
         while True:
-            state = {name: getattr(assessor, name) for name in ("bundle_name", "device", "left_gpu")}
+            state = {name: getattr(assessor, name) for name in ("bundle_name", "recogniser", "device", "left_gpu")}
             pipe.send(_Answer(value, state))
             method, *arguments = pipe.recv()
             value = _attempt(partial(getattr(assessor, method), *arguments))

@@ -1,3 +1,3 @@
 """Audio in, Assessment out."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

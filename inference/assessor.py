@@ -48,7 +48,7 @@ class Assessor:
     def __init__(self, bundle: Path, device: str = "auto", whisper: Whisper | None = None) -> None:
         """``whisper`` stands in for the bundle's usual one, to compare another precision or window with it."""
         self.bundle = open_bundle(bundle)
-        self.bundle_name = self.bundle.manifest.name
+        self.bundle_name, self.recogniser = self.bundle.manifest.name, self.bundle.manifest.recogniser
         self.left_gpu = False
         self._moving = Lock()
         self._anticipated: Hearings | None = None
@@ -146,6 +146,7 @@ class Assessor:
             measures=pooled.values,
             missing=pooled.missing,
             takes=tuple(takes),
+            recogniser=self.recogniser,
         )
 
     def _load(self, device: Device) -> Whisper:

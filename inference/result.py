@@ -190,3 +190,4 @@ class Assessment:
     missing: Mapping[str, str]
     takes: tuple[Take, ...]
     synthetic: bool = False
+    recogniser: str = ""  # a digest of the weights: a bundle that an update rebuilds keeps its name

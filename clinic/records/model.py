@@ -121,6 +121,7 @@ class StoredTake:
     from_file: bool = False  # so the visit's microphone says nothing about it
     result: Take | None = None
     bundle: str = ""
+    recogniser: str = ""
     correction: Correction | None = None
     recorded_at: datetime = field(default_factory=now)
     key: str = field(default_factory=new_key)

@@ -180,8 +180,8 @@ class Store:
         """The sound on which ``take.current`` is timed: the original less the clinician's cuts."""
         return self.original_audio(take).without(take.correction.cuts if take.correction else ())
 
-    def save_result(self, take_key: str, result: Take, bundle: str) -> StoredTake:
-        return self._update_take(take_key, result=result, bundle=bundle)
+    def save_result(self, take_key: str, result: Take, bundle: str, recogniser: str = "") -> StoredTake:
+        return self._update_take(take_key, result=result, bundle=bundle, recogniser=recogniser)
 
     def save_correction(self, take_key: str, correction: Correction | None) -> StoredTake:
         return self._update_take(take_key, correction=correction)

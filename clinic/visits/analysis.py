@@ -41,9 +41,9 @@ def measure_take(
 def _analyse_task(store: Store, assessor: "Assessor", visit_key: str, index: int) -> None:
     task = store.visit(visit_key).tasks[index]
     passages: dict[str, Sequence[Take]] = {}
-    # A grader is tied to its recogniser, so a task resumed under another bundle is analysed afresh.
+    # A grader is tied to its recogniser, so a task resumed or corrected under another one is analysed afresh.
     for take in store.counted_takes(visit_key, index):
-        if take.bundle == assessor.bundle_name:
+        if (take.bundle, take.recogniser) == (assessor.bundle_name, assessor.recogniser):
             continue
         if not take.in_passage:
             result = measure_take(assessor, task, take, store.original_audio(take))
@@ -54,7 +54,7 @@ def _analyse_task(store: Store, assessor: "Assessor", visit_key: str, index: int
             result = passages[take.audio_key][take.step.prompt]
         correction = _corrected_again(store, assessor, task, take)
         with store.database.transaction():
-            store.save_result(take.key, result, assessor.bundle_name)
+            store.save_result(take.key, result, assessor.bundle_name, assessor.recogniser)
             store.save_correction(take.key, correction)
     _conclude(store, assessor, visit_key, index)
 

@@ -46,7 +46,7 @@ def file_assessment(store: Store, patient_id: str, assessment: Assessment, proto
         else:
             stored = store.add_files(visit.key, 0, map(_original, takes))
         for place, take in zip(stored, takes, strict=True):
-            store.save_result(place.key, take, assessment.bundle)
+            store.save_result(place.key, take, assessment.bundle, assessment.recogniser)
         store.save_conclusion(visit.key, 0, assessment)
     return visit
 

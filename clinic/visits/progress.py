@@ -69,7 +69,7 @@ class _Outcome:
     """One task of one visit."""
 
     values: Mapping[str, float | None]
-    bundle: str
+    bundle: tuple[str, str]  # its name and its recogniser
     microphones: frozenset[str]  # "" stands for files
     partial: bool
     takes: Mapping[int, StoredTake]  # by prompt
@@ -133,10 +133,10 @@ def _outcomes(store: Store, visit: Visit) -> dict[Task, _Outcome]:
         scored = sum(take.current is not None and take.current.status is Status.SCORED for take in takes.values())
         outcomes[task] = _Outcome(
             ({SCORE: conclusion.grade.score} if conclusion.grade else {}) | dict(conclusion.measures),
-            conclusion.bundle,
+            (conclusion.bundle, conclusion.recogniser),
             frozenset("" if take.from_file else visit.microphone for take in takes.values()),
-            partial=scored
-            < len(task.protocol.prompts),  # fewer prompts give fewer pauses, which would pass for progress
+            # Fewer prompts give fewer pauses, which would pass for progress.
+            partial=scored < len(task.protocol.prompts),
             takes=takes,
         )
     return outcomes

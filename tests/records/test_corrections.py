@@ -147,3 +147,15 @@ def test_a_sustained_vowel_gets_measures_and_no_grade(store, assessor):
     assert store.conclusions(visit.key)[0].measures["phonation_time_s"] == pytest.approx(3.0, abs=0.1)
     with refused("take_has_no_words"):
         corrections.correct_transcript(store, assessor, key, "ah")
+
+
+def test_a_correction_under_a_rebuilt_bundle_analyses_the_whole_task_afresh(store, assessor, sentences):
+    visit = new_visit(store, tasks=(Task(TaskKind.READING, protocol_of(*sentences)),))
+    takes = store.add_files(visit.key, 0, (Audio(*read_original(row["path"])) for row in sentences))
+    for take in takes:
+        store.save_result(take.key, said("older"), assessor.bundle_name)
+    corrections.correct_transcript(store, assessor, takes[0].key, "corrected")
+    first, second = store.assessments(visit.key)[0].takes
+    assert first.transcript == "corrected"
+    assert second.features["error_rate"] < 0.3
+    assert {take.recogniser for take in store.takes(visit.key)} == {assessor.recogniser}
