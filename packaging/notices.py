@@ -49,7 +49,7 @@ def _data() -> Iterator[Notice]:
         ),
     }
     yield "Data behind the graders and norms", "\n".join(sorted(terms))
-    yield "The adapter", _read(resources.ROOT / "adapters" / "README.md")
+    yield "The adapters", _read(resources.ROOT / "adapters" / "README.md")
     yield "The demo's sample", _read(resources.ROOT / "demo" / "README.md")
     yield "NanumGothic: SIL Open Font License", _read(resources.ROOT / "fonts" / "OFL.txt")
 
