@@ -38,6 +38,8 @@ def is_cut(file: BinaryIO, kind: str) -> bool:
         return _ogg_is_cut(file, end)
     if kind.startswith("matroska"):
         return _matroska_is_cut(file, end)
+    if kind == "mpegts":
+        return all(end % packet_bytes for packet_bytes in (188, 192))
     if kind == "avi":
         return 8 + int.from_bytes(head[4:8], "little") > end
     if kind == "w64":

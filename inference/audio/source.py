@@ -17,7 +17,7 @@ from inference.errors import GaeulError
 from inference.inputs import MEGABYTE
 
 # No playlist is among these, nor a format in which no cut would show.
-FORMATS = "wav,flac,mp3,aac,mov,ogg,matroska,amr,aiff,asf,avi,caf,au,w64"
+FORMATS = "wav,flac,mp3,aac,mov,ogg,matroska,amr,aiff,asf,avi,caf,au,w64,mpegts,flv,nistsphere,wv"
 ESTIMATED_LENGTH = ("mp3", "aac", "amr")  # FFmpeg guesses theirs from the file's size
 BARE_FRAMES = ("aac", "flac", "amr")  # each decodes without those before it
 LOWEST_RATE_HZ, HIGHEST_RATE_HZ = 8000, 192_000

@@ -54,6 +54,9 @@ KINDS = {
     "aiff": (EXACT, "aiff", "pcm_s16be", 44_100, {}),
     "caf": (EXACT, "caf", "pcm_s16le", 44_100, {}),
     "au": (EXACT, "au", "pcm_s16be", 44_100, {}),
+    "camcorder": (LOSSY, "mpegts", "ac3", 48_000, {"picture": "video"}),
+    "flv": (EXACT, "flv", "pcm_s16le", 44_100, {}),
+    "wavpack of 8 bits": (LOSSY, "wv", "wavpack", 44_100, {}),
     "w64": (EXACT, "w64", "pcm_s16le", 44_100, {}),
 }
 
