@@ -99,6 +99,7 @@ class Assessor:
     def assess_passage(self, recording: Recording, prompts: Sequence[Prompt]) -> tuple[Take, ...]:
         """One take for each prompt, from a recording that holds them all."""
         started = time.perf_counter()
+        self._text_encoder.begin(prompts[0].text)
         speech = find_speech(recording.samples)
         quality = measure_quality(recording, speech)
         takes = [Take(recording.path, prompt.text, judge(quality), quality) for prompt in prompts]
@@ -181,6 +182,7 @@ class Assessor:
         ]
 
     def _read(self, take: Take, prompt: Prompt, excerpt: Excerpt, examiner: Examiner) -> Take:
+        self._text_encoder.begin(excerpt.transcript)
         alignment = align(prompt, excerpt.transcript)
         evidence, sound = examiner.examine(excerpt, alignment)
         verdicts = reach_verdicts(evidence, default_rules())

@@ -39,10 +39,10 @@ class CudaFailure(GaeulError):
 class Network:
     """A loaded graph. Outputs named in ``kept`` stay on the device, to be fed to a later run."""
 
-    def __init__(self, path: Path, device: Device = Device.CPU, kept: Collection[str] = ()) -> None:
+    def __init__(self, path: Path, device: Device = Device.CPU, kept: Collection[str] = (), threads: int = 0) -> None:
         ort = _onnxruntime()
         options = ort.SessionOptions()
-        options.intra_op_num_threads = int(os.environ.get("GAEUL_THREADS", "0"))
+        options.intra_op_num_threads = threads or int(os.environ.get("GAEUL_THREADS", "0"))
         # Networks take turns on the same cores, so idle threads must not spin between runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # No two takes have the same length, so a memory plan made for one is never used again.

@@ -1,7 +1,8 @@
 """BERT's embeddings of a text."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -21,14 +22,17 @@ class Embedding:
 
 
 class TextEncoder:
-    """A sentence takes a few milliseconds, so this runs on the CPU whatever the device."""
+    """It runs on one thread of the CPU whatever the device, beside the steps that keep only one core busy."""
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_str((folder / "bert-tokens.json").read_text(encoding="utf-8"))
         self._tokenizer.enable_truncation(LONGEST_TEXT)
         self._tokenizer.no_padding()
-        self._network = Network(folder / "bert.onnx")
-        self.embed = lru_cache(REMEMBERED_TEXTS)(self._embed)
+        self._network = Network(folder / "bert.onnx", threads=1)
+        self.begin = lru_cache(REMEMBERED_TEXTS)(partial(ThreadPoolExecutor(1).submit, self._embed))
+
+    def embed(self, text: str) -> Embedding:
+        return self.begin(text).result()
 
     def _embed(self, text: str) -> Embedding:
         tokens = np.array(self._tokenizer.encode(text).ids, dtype=np.int64)

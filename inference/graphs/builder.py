@@ -34,6 +34,7 @@ class Graph:
         self._tensors: list[TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._outputs: list[onnx.ValueInfoProto] = []
+        self._output_names: dict[str, str] = {}
         self._quantised: dict[str, tuple[str, str]] = {}
 
     def input(self, name: str, dtype: Any, shape: Sequence[int | str]) -> str:
@@ -45,7 +46,8 @@ class Graph:
         return self.cast(self.input(name, np.float32, shape), self.dtype)
 
     def output(self, name: str, value: str, dtype: Any = np.float32) -> None:
-        self._nodes.append(helper.make_node("Cast", [value], [name], to=_onnx_type(dtype)))
+        """The value itself takes the name, since a cast to the same type would be kept as a copy."""
+        self._output_names[value if dtype == self.dtype else self.cast(value, dtype)] = name
         self._outputs.append(helper.make_tensor_value_info(name, _onnx_type(dtype), None))
 
     def op(self, kind: str, *inputs: str, domain: str = "", **attributes: Any) -> str:
@@ -145,6 +147,8 @@ class Graph:
         return self.op("Mul", product, peak)
 
     def model(self) -> onnx.ModelProto:
+        for names in (side for node in self._nodes for side in (node.input, node.output)):
+            names[:] = [self._output_names.get(name, name) for name in names]
         graph = helper.make_graph(self._nodes, "gaeul", self._inputs, self._outputs, self._tensors)
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(CONTRIB, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=10)

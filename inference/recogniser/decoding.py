@@ -22,14 +22,20 @@ class Draft:
         # As Whisper would write it.
         written = prompt[:1].upper() + prompt[1:] + ("" if prompt.endswith(tuple(SENTENCE_ENDS)) else ".")
         self._tokens = whisper.vocabulary.encode(written) if prompt else ()
-        self._starts_word = whisper.vocabulary.starts_word
+        self._vocabulary = whisper.vocabulary
         self._place = 0
         self._misses = 0
 
     def follow(self, token: int) -> None:
-        ahead = self._tokens[self._place : self._place + LOOK_AHEAD]
-        if token in ahead and (self._misses >= ahead.index(token) / 4):
-            self._place += ahead.index(token) + 1
+        """Punctuation and case are Whisper's own, and no sign that the reader has left the prompt."""
+        is_punctuation, ahead = self._vocabulary.is_punctuation, self._tokens[self._place : self._place + LOOK_AHEAD]
+        passed = int(bool(ahead) and is_punctuation(ahead[0]))
+        forms = self._vocabulary.cases(token)
+        found = next((index for index, each in enumerate(ahead) if each in forms), None)
+        if is_punctuation(token):
+            self._place += passed
+        elif found is not None and self._misses >= (found - passed) / 4:
+            self._place += found + 1
             self._misses = 0
         else:
             self._misses += 1
@@ -38,7 +44,7 @@ class Draft:
         rest = self._tokens[self._place : self._place + SURE_GUESS]
         if not self._misses:
             return rest
-        later_words = (index for index, token in enumerate(rest) if index and self._starts_word(token))
+        later_words = (index for index, token in enumerate(rest) if index and self._vocabulary.starts_word(token))
         return rest[next(later_words, len(rest)) :][: UNSURE_GUESS if self._misses < 3 else 0]
 
 
