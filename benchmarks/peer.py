@@ -6,11 +6,13 @@ import sys
 import time
 
 
-def faster_whisper(folder, device, threads, precision, timestamps):
-    from faster_whisper import WhisperModel
+def faster_whisper(folder, device, threads, precision, way):
+    from faster_whisper import BatchedInferencePipeline, WhisperModel
 
     model = WhisperModel(folder, device, compute_type=precision, cpu_threads=threads)
-    options = {"beam_size": 1, "temperature": 0, "word_timestamps": True, "without_timestamps": not timestamps}
+    options = {"beam_size": 1, "temperature": 0, "word_timestamps": True}
+    if way == "batched":  # which never goes back over a window's end
+        model = BatchedInferencePipeline(model)
     return lambda path, language: "".join(each.text for each in model.transcribe(path, language, **options)[0])
 
 

@@ -41,12 +41,13 @@ def main() -> None:
     peers.install(device)
     assessor = Assessor(ensure_default(), device)
     assessor.warm_up()
-    row, prompt = rows_of(options.speech, *KINDS["English sentences, healthy"])[0]
-    setting, faster = peers.fastest_faster_whisper(device, threads, row.path, prompt.language)
+    firsts = [rows_of(options.speech, *source)[0] for source in list(KINDS.values())[:4]]
+    trials = [(row.path, prompt.language) for row, prompt in firsts]
+    setting, faster = peers.fastest_faster_whisper(device, threads, trials)
 
     with closing(faster), closing(peers.whisper_timestamped(device, threads)) as timestamped:
         for peer in (faster, timestamped):
-            peer.transcribe(row.path, prompt.language)
+            peer.transcribe(*trials[0])
         print_head("Takes", "n", "Gaeul", "faster-whisper", "whisper-timestamped", "Times faster", "CER")
         for kind, source in KINDS.items():
             count = max(options.takes // (2 if "paragraphs" in kind else 1), 1)
