@@ -47,7 +47,8 @@ class Graph:
 
     def output(self, name: str, value: str, dtype: Any = np.float32) -> None:
         """The value itself takes the name, since a cast to the same type would be kept as a copy."""
-        self._output_names[value if dtype == self.dtype else self.cast(value, dtype)] = name
+        as_it_is = dtype == self.dtype and value not in self._output_names
+        self._output_names[value if as_it_is else self.cast(value, dtype)] = name
         self._outputs.append(helper.make_tensor_value_info(name, _onnx_type(dtype), None))
 
     def op(self, kind: str, *inputs: str, domain: str = "", **attributes: Any) -> str:
