@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +29,8 @@ class TextEncoder:
         self._tokenizer.enable_truncation(LONGEST_TEXT)
         self._tokenizer.no_padding()
         self._network = Network(folder / "bert.onnx", threads=1)
-        self.begin = lru_cache(REMEMBERED_TEXTS)(partial(ThreadPoolExecutor(1).submit, self._embed))
+        worker = ThreadPoolExecutor(1)
+        self.begin = lru_cache(REMEMBERED_TEXTS)(lambda text: worker.submit(self._embed, text))
 
     def embed(self, text: str) -> Embedding:
         return self.begin(text).result()
