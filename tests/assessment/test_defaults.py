@@ -23,7 +23,9 @@ def test_a_severe_speaker_grades_above_a_control(assessor, corpus, kind, count):
     )
     assert (control.level, control.evidence) == (0, Evidence.CROSS_VALIDATED)
     assert patient.level >= 2
-    assert patient.reasons[0].value > patient.reasons[0].healthy_high
+    first = patient.reasons[0]
+    assert first.contribution > 0
+    assert not first.healthy_low <= first.value <= first.healthy_high
 
 
 def test_slow_halting_korean_is_graded_provisionally(assessor, corpus):
