@@ -51,7 +51,7 @@ def test_a_folder_of_other_files_is_never_replaced(models, tmp_path):
 @pytest.fixture
 def default(models, monkeypatch):
     """The default bundle in use, and a set-up that makes small files in place of graphs."""
-    monkeypatch.setattr(library, "fetch_checkpoints", lambda names, progress: [models] * 3)
+    monkeypatch.setattr(library, "fetch_checkpoints", lambda names, progress: [models] * len(names))
     monkeypatch.setattr(build, "build_bundle", lambda folder, *_, step: make_bundle(folder, b"rebuilt"))
     use_bundle(str(make_bundle(models / DEFAULT)))
     return models / DEFAULT
