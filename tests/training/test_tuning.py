@@ -244,7 +244,7 @@ def test_from_a_tiny_corpus_to_an_assessment_with_its_bundle(quick_site, bert, t
 
 
 def test_the_papers_split_is_tested_on_its_own_tenth(quick_site, tmp_path, capsys):
-    corpus = write_site(tmp_path / "site", [1, 3, 4])
+    corpus = write_site(tmp_path / "site", [1, 3, 4, 5, 6])
     assert (
         main(["site", str(corpus), "--language", "en", "--out", str(tmp_path / "out"), "--paper-split", "--no-use"])
         == 0
