@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 
 import pytest
 
@@ -86,6 +87,14 @@ def test_the_watch_sees_a_child_that_opens_a_socket_or_writes_elsewhere(watched,
     )
     assert (len(trespasses), trespasses[0], written) == (2, str(tmp_path / "out"), {"in"})
     assert "AF_INET" in trespasses[1]
+
+
+def test_the_watch_tells_a_file_that_was_changed_from_one_that_was_only_opened(watched, tmp_path):
+    for name in ("changed", "opened"):
+        (tmp_path / name).write_text("before")
+    time.sleep(0.05)  # a file's clock is coarse
+    trespasses, _ = watched("open('../opened', 'r+')\nwith open('../changed', 'r+') as file: file.write('after')")
+    assert trespasses == [str(tmp_path / "changed")]
 
 
 def test_the_commands_open_no_connection_and_write_only_where_they_should(
