@@ -14,7 +14,8 @@ from inference.bundles.library import fetch_checkpoints
 from inference.result import Language
 
 FOLDER = Path(__file__).parents[1] / "build" / "peer"
-PACKAGES = ("faster-whisper", "whisper-timestamped", "transformers", "torch==2.13.0")
+# faster-whisper cannot open a file with PyAV 19.
+PACKAGES = ("faster-whisper==1.2.1", "av<19", "whisper-timestamped==1.15.9", "transformers", "torch==2.13.0")
 CUDA_PACKAGES = ("nvidia-cublas-cu12",)  # CTranslate2 is built for CUDA 12
 SPINNING_S = 0.25  # OpenMP's idle threads keep the cores busy this long
 PRECISIONS = {"cpu": ("int8", "float32"), "cuda": ("float16",)}
