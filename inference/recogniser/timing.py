@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from inference.audio.frames import Mask
 from inference.audio.recording import FRAMES_PER_S, Samples
@@ -22,10 +21,18 @@ def token_starts(alignment: Samples) -> Indices:
     """The 20 ms frame at which each token starts, from attention shaped (head, token, frame)."""
     weights = alignment / np.maximum(alignment.sum(axis=2, keepdims=True), 1e-12)
     weights = (weights - weights.mean(axis=1, keepdims=True)) / np.maximum(weights.std(axis=1, keepdims=True), 1e-12)
+    return _best_path(_running_median(weights).mean(axis=0))
+
+
+def _running_median(values: Samples) -> Samples:
+    """Along the last axis. Swapping whole shifted copies into order is far quicker than sorting each few values."""
     half = MEDIAN_FRAMES // 2
-    padded = np.pad(weights, ((0, 0), (0, 0), (half, half)), mode="reflect")
-    smooth = np.sort(sliding_window_view(padded, MEDIAN_FRAMES, axis=2))[..., half]
-    return _best_path(smooth.mean(axis=0))
+    padded = np.pad(values, ((0, 0), (0, 0), (half, half)), mode="reflect")
+    rows = [padded[..., shift : shift + values.shape[2]] for shift in range(MEDIAN_FRAMES)]
+    for last in range(MEDIAN_FRAMES - 1, half - 1, -1):
+        for at in range(last):
+            rows[at : at + 2] = np.minimum(*rows[at : at + 2]), np.maximum(*rows[at : at + 2])
+    return rows[half]
 
 
 def _best_path(reward: Samples) -> Indices:
