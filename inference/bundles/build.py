@@ -10,20 +10,16 @@ from pathlib import Path
 
 from safetensors.numpy import load_file
 
-import resources
-from inference.audio.files import read_recording
 from inference.bundles.bundle import MANIFEST, Bundle, Manifest, digest, open_bundle, read_manifest, seal
 from inference.errors import GaeulError
 from inference.graphs.bert import define_bert
 from inference.graphs.builder import write_graph
 from inference.graphs.checkpoint import Checkpoint
 from inference.graphs.letters import define_letters
-from inference.graphs.padding import Summary, summarise
 from inference.graphs.whisper import define_decoder, define_encoder
 from inference.recogniser import letters
-from inference.recogniser.mel import window_mel
-from inference.recogniser.spec import FRAME_S, WINDOW_FRAMES, WhisperSpec
-from inference.runtime import Network, Precision
+from inference.recogniser.spec import WhisperSpec
+from inference.runtime import Precision
 
 
 @dataclass(frozen=True)
@@ -49,11 +45,11 @@ def build_bundle(
     spec = whisper_spec(whisper, ingredients.pause_token)
     with _staged(folder) as stage:
         step(0, 1)
-        encoder = partial(define_encoder, spec=spec, padding=summarise_padding(whisper, spec, stage))
+        halves = {"encoder": define_encoder, "decoder": define_decoder}
         graphs = [
-            *((f"encoder-{precision}", whisper, precision, encoder) for precision in precisions),
             *(
-                (f"decoder-{precision}", whisper, precision, partial(define_decoder, spec=spec))
+                (f"{half}-{precision}", whisper, precision, partial(define, spec=spec))
+                for half, define in halves.items()
                 for precision in precisions
             ),
             ("bert", bert, precisions[0], partial(define_bert, config=bert.config)),
@@ -93,19 +89,6 @@ def whisper_spec(checkpoint: Checkpoint, pause_token: int | None = None) -> Whis
         suppressed=tuple(generation["suppress_tokens"]),
         pause_token=pause_token,
     )
-
-
-def summarise_padding(checkpoint: Checkpoint, spec: WhisperSpec, scratch: Path) -> dict[str, Summary]:
-    """By the name of each attention that listens to the encoder's frames."""
-    path = scratch / "whole-window.onnx"
-    write_graph(path, checkpoint, Precision.FP32, partial(define_encoder, spec=spec, padding=None))
-    primer = read_recording(resources.PRIMER)
-    result = Network(path)({"mel": window_mel(primer.samples, WINDOW_FRAMES, spec.mel_bands)})
-    path.unlink()
-    path.with_suffix(".data").unlink()
-    names = [name.removesuffix(".keys") for name in result if name.endswith(".keys")]
-    spoken_frames = round(primer.duration_s / FRAME_S)
-    return {name: summarise(result[f"{name}.keys"], result[f"{name}.values"], spoken_frames) for name in names}
 
 
 def _identity(ingredients: Ingredients) -> str:

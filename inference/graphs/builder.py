@@ -119,15 +119,16 @@ class Graph:
         )
         return self.add(product, self.constant(self.weights(f"{name}.bias")))
 
-    def _attend(self, parts: Sequence[str], heads: int) -> str:
+    def attend(self, parts: Sequence[str], heads: int, **attributes: float) -> str:
+        """``parts`` are the queries, keys and values."""
         batched = (self.op("Unsqueeze", part, self.integers(0)) for part in parts)
-        mixed = self.op("MultiHeadAttention", *batched, domain=CONTRIB, num_heads=heads)
+        mixed = self.op("MultiHeadAttention", *batched, domain=CONTRIB, num_heads=heads, **attributes)
         return self.op("Squeeze", mixed, self.integers(0))
 
     def post_norm_layer(self, value: str, heads: int, names: Sequence[str], epsilon: float) -> str:
         """A layer of BERT or wav2vec2. ``names`` are its projections and norms, in the order that they run."""
         query, key, carried, mix, first_norm, widen, narrow, second_norm = names
-        attended = self._attend([self.linear(value, name) for name in (query, key, carried)], heads)
+        attended = self.attend([self.linear(value, name) for name in (query, key, carried)], heads)
         value = self.layer_norm(self.add(value, self.linear(attended, mix)), first_norm, epsilon)
         fed = self.linear(self.gelu(self.linear(value, widen)), narrow)
         return self.layer_norm(self.add(value, fed), second_norm, epsilon)

@@ -6,49 +6,38 @@ the alignment heads. Heads come first in every cached tensor: keys are (head, ch
 (head, position, channel).
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable
 
 import numpy as np
 
-from inference.graphs.builder import TO_THE_END, Graph
-from inference.graphs.padding import FRAMES_PER_STRETCH, KEYS_PER_STRETCH, Summary
+from inference.graphs.builder import Graph
 from inference.recogniser.spec import WhisperSpec
 
 Memory = tuple[str, str, str]
 """Keys, values, and what is added to each key's score."""
 
+EXTRA_CHANNELS = 8  # a GPU's fused attention needs a multiple of this
 
-def define_encoder(graph: Graph, spec: WhisperSpec, padding: Mapping[str, Summary] | None) -> None:
-    """With ``padding``, every attention also sees a summary of the silence that would fill the window to 30 s.
 
-    Without it, the graph gives out the keys and values that such a summary is made from.
-    """
+def define_encoder(graph: Graph, spec: WhisperSpec) -> None:
+    """The inputs beside ``mel`` are a ``Layout``."""
     mel = graph.float_input("mel", [1, spec.mel_bands, "mel_frames"])
     states = graph.op("Transpose", graph.reshape(mel, spec.mel_bands, -1))
     for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
         states = graph.gelu(graph.convolve(states, name, stride))
-    frames = graph.op("Shape", states, end=1)
-    positions = graph.op("Slice", graph.constant(np.arange(1500), np.int64), graph.integers(0), frames)
-    states = graph.add(states, graph.lookup("encoder.embed_positions", positions))
-
-    def remember(source: str, name: str) -> Memory:
-        keys, values = _keys_and_values(graph, spec, source, name)
-        bias = graph.op("Expand", graph.constant(np.zeros((spec.heads, 1, 1))), frames)
-        if padding is None:
-            graph.output(f"{name}.keys", keys)
-            graph.output(f"{name}.values", values)
-            return keys, values, bias
-        return _pad(graph, (keys, values, bias), padding[name], frames)
-
+    states = graph.add(
+        graph.op("Gather", states, graph.input("sources", np.int64, ["audio"])),
+        graph.lookup("encoder.embed_positions", graph.input("positions", np.int64, ["audio"])),
+    )
+    attend = _counting_attention(graph, spec, graph.float_input("log_counts", ["audio"]))
     for layer in range(spec.encoder_layers):
         name = f"encoder.layers.{layer}"
         normed = graph.layer_norm(states, f"{name}.self_attn_layer_norm")
-        attended, _ = _attend(graph, spec, normed, f"{name}.self_attn", remember(normed, f"{name}.self_attn"))
-        states = _feed_forward(graph, graph.add(states, attended), name)
+        states = _feed_forward(graph, graph.add(states, attend(normed, f"{name}.self_attn")), name)
     states = graph.layer_norm(states, "encoder.layer_norm")
     graph.output("states", states)
     for layer in range(spec.decoder_layers):
-        memory = remember(states, f"decoder.layers.{layer}.encoder_attn")
+        memory = _keys_and_values(graph, spec, states, f"decoder.layers.{layer}.encoder_attn")
         for name, value in zip(spec.audio_names(layer), memory, strict=True):
             graph.output(name, value, graph.dtype)
 
@@ -59,6 +48,7 @@ def define_decoder(graph: Graph, spec: WhisperSpec) -> None:
         graph.lookup("decoder.embed_positions", graph.input("positions", np.int64, ["new"])),
     )
     mask = graph.float_input("mask", ["new", "all"])
+    log_counts = graph.float_input("log_counts", ["audio"])
     heads, size = spec.heads, spec.head_size
     alignment = []
     for layer in range(spec.decoder_layers):
@@ -72,11 +62,11 @@ def define_decoder(graph: Graph, spec: WhisperSpec) -> None:
         graph.output(f"next_{values_name}", values, graph.dtype)
         states = graph.add(states, _attend(graph, spec, normed, f"{name}.self_attn", (keys, values, mask))[0])
 
-        keys_name, values_name, bias_name = spec.audio_names(layer)
+        keys_name, values_name = spec.audio_names(layer)
         audio = (
             graph.input(keys_name, graph.dtype, [heads, size, "audio"]),
             graph.input(values_name, graph.dtype, [heads, "audio", size]),
-            graph.input(bias_name, graph.dtype, [heads, 1, "audio"]),
+            log_counts,
         )
         normed = graph.layer_norm(states, f"{name}.encoder_attn_layer_norm")
         attended, attention = _attend(graph, spec, normed, f"{name}.encoder_attn", audio)
@@ -111,20 +101,22 @@ def _feed_forward(graph: Graph, states: str, name: str) -> str:
     return graph.add(states, graph.linear(wide, f"{name}.fc2"))
 
 
-def _pad(graph: Graph, memory: Memory, summary: Summary, frames: str) -> Memory:
-    """Append the summary of each stretch that lies wholly beyond the window."""
-    stretches = graph.op(
-        "Div", graph.add(frames, graph.integers(FRAMES_PER_STRETCH - 1)), graph.integers(FRAMES_PER_STRETCH)
-    )
-    start = graph.op("Mul", stretches, graph.integers(KEYS_PER_STRETCH))
+def _counting_attention(graph: Graph, spec: WhisperSpec, log_counts: str) -> Callable[[str, str], str]:
+    """The quick fused attention takes no bias, so the counts enter the scores as a further channel of each head."""
+    scale = spec.head_size**-0.5
+    channel = np.zeros((spec.heads, EXTRA_CHANNELS))
+    channel[:, 0] = 1
+    counted = graph.op("Mul", graph.reshape(log_counts, -1, 1, 1), graph.constant(channel))
+    counting = graph.op("Expand", graph.constant(channel / scale), graph.op("Shape", counted))
 
-    def extend(own: str, summarised: str, axis: int) -> str:
-        rest = graph.op("Slice", summarised, start, graph.integers(TO_THE_END), graph.integers(axis))
-        return graph.op("Concat", own, rest, axis=axis)
+    def widen(value: str, extra: str) -> str:
+        joined = graph.op("Concat", graph.reshape(value, -1, spec.heads, spec.head_size), extra, axis=2)
+        return graph.reshape(joined, -1, spec.width + channel.size)
 
-    keys, values, bias = memory
-    return (
-        extend(keys, graph.constant(summary.keys), 2),
-        extend(values, graph.constant(summary.values), 1),
-        extend(bias, graph.constant(summary.log_counts), 2),
-    )
+    def attend(source: str, name: str) -> str:
+        queries = widen(graph.linear(source, f"{name}.q_proj"), counting)
+        keys = widen(graph.linear(source, f"{name}.k_proj", bias=False), counted)
+        mixed = graph.attend([queries, keys, graph.linear(source, f"{name}.v_proj")], spec.heads, scale=scale)
+        return graph.linear(mixed, f"{name}.out_proj")
+
+    return attend

@@ -22,8 +22,8 @@ class WhisperSpec:
     def head_size(self) -> int:
         return self.width // self.heads
 
-    def audio_names(self, layer: int) -> tuple[str, str, str]:
-        return f"audio_keys{layer}", f"audio_values{layer}", f"audio_bias{layer}"
+    def audio_names(self, layer: int) -> tuple[str, str]:
+        return f"audio_keys{layer}", f"audio_values{layer}"
 
     def cache_names(self, layer: int) -> tuple[str, str]:
         return f"keys{layer}", f"values{layer}"

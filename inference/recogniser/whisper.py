@@ -10,6 +10,7 @@ import numpy as np
 
 from inference.audio.recording import RATE_HZ, Samples
 from inference.recogniser.mel import window_mel
+from inference.recogniser.padding import thin_padding
 from inference.recogniser.spec import FRAME_S, WINDOW_FRAMES, WhisperSpec
 from inference.recogniser.vocabulary import Vocabulary
 from inference.result import Language
@@ -48,8 +49,9 @@ class Whisper:
         """Encode up to 30 s."""
         frames = ceil(len(samples) / RATE_HZ / FRAME_S)
         window = WINDOW_FRAMES if self._full_window else min(frames + MARGIN_FRAMES, WINDOW_FRAMES)
-        audio = self._encoder({"mel": window_mel(samples, window, self.spec.mel_bands)})
-        states = audio.pop("states")[:frames]
+        layout = thin_padding(window, self.spec.width)
+        audio = self._encoder({"mel": window_mel(samples, window, self.spec.mel_bands), **vars(layout)})
+        states, audio["log_counts"] = audio.pop("states")[:frames], layout.log_counts
         return Hearing(self._decoder, audio, self._no_cache, language, self.vocabulary.opening(language), states)
 
 

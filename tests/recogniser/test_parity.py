@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 from safetensors.torch import load_file
-from transformers.models.whisper.generation_whisper import _dynamic_time_warping
+from transformers.models.whisper.generation_whisper import _dynamic_time_warping, _median_filter
 
 from inference.audio.files import read_recording
 from inference.bundles.build import Ingredients, build_bundle
@@ -15,13 +15,16 @@ from inference.bundles.library import DEFAULT_LETTERS, fetch_checkpoints
 from inference.recogniser.decoding import Draft, decode
 from inference.recogniser.letters import LetterModel
 from inference.recogniser.mel import log_mel, window_mel
-from inference.recogniser.timing import _best_path, token_starts
+from inference.recogniser.timing import _best_path, _running_median, token_starts
 from inference.recogniser.whisper import Whisper
 from inference.result import Language
 from inference.runtime import Device, Precision, choose_device
 from resources import PRIMER
+from tests.support.bundles import thinned
 from training.experiments.wav2vec2 import CHECKPOINT, Wav2Vec2
 from training.letters.head import new_head
+
+__all__ = ["thinned"]
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +54,11 @@ def spoken(request, corpus):
     english = request.param is Language.EN
     row = (corpus("torgo", speaker="MC01", kind="sentence") if english else corpus("healthy-korean"))[3]
     return read_recording(row["path"]).samples, request.param
+
+
+def test_a_window_that_is_not_thinned_is_the_full_one(load, spoken):
+    fitted, full = (load(Device.CPU, Precision.FP32, full_window=each).listen(*spoken) for each in (False, True))
+    np.testing.assert_allclose(fitted.states, full.states, atol=1e-3)
 
 
 def test_mel(checkpoint):
@@ -95,11 +103,16 @@ def test_time_warping(seed):
     assert _best_path(reward).tolist() == columns[np.diff(rows, prepend=-1) > 0].tolist()
 
 
+def test_running_median():
+    values = np.random.default_rng(0).normal(size=(3, 5, 40)).astype(np.float32)
+    np.testing.assert_array_equal(_running_median(values), _median_filter(torch.from_numpy(values), 7))
+
+
 @pytest.mark.parametrize(
     ("device", "precision", "tolerance"),
     [("cpu", Precision.FP16, 0.05), ("cuda", Precision.FP16, 0.1), ("cpu", Precision.INT8, 1.0)],
 )
-def test_smaller_precisions_follow_fp32(load, spoken, device, precision, tolerance):
+def test_smaller_precisions_follow_fp32(load, spoken, thinned, device, precision, tolerance):
     if device == "cuda" and choose_device("auto") is not Device.CUDA:
         pytest.skip("needs a CUDA device")
     exact = load(Device.CPU, Precision.FP32)
@@ -109,11 +122,12 @@ def test_smaller_precisions_follow_fp32(load, spoken, device, precision, toleran
     np.testing.assert_allclose(scores, hearing.log_probabilities([tokens])[0], atol=tolerance)
 
 
-def test_fitted_window_follows_the_full_one(load, spoken):
-    full = load(Device.CPU, Precision.FP32, full_window=True)
+def test_fitted_window_follows_the_full_one(assessor, spoken):
+    whisper = partial(Whisper, assessor.bundle.folder, assessor.bundle.manifest.whisper, Device.CPU, Precision.INT8)
+    full = whisper(full_window=True)
     hearing = full.listen(*spoken)
     tokens = (*decode(full, hearing, Draft(full, "")), full.vocabulary.end)
-    (scores,) = load(Device.CPU, Precision.FP32).listen(*spoken).log_probabilities([tokens])
+    (scores,) = whisper().listen(*spoken).log_probabilities([tokens])
     assert np.abs(scores - hearing.log_probabilities([tokens])[0]).mean() < 0.1
 
 

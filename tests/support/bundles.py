@@ -4,6 +4,7 @@ import pytest
 
 from inference.bundles.bundle import Manifest, seal
 from inference.bundles.library import use_bundle
+from inference.recogniser.padding import THINNING
 from inference.recogniser.spec import WhisperSpec
 
 
@@ -24,3 +25,9 @@ def models(tmp_path, monkeypatch):
         make_bundle(folder / name)
     use_bundle("first")
     return folder
+
+
+@pytest.fixture
+def thinned(monkeypatch):
+    """whisper-tiny's padding is thinned as whisper-small's is, so that it takes the same path."""
+    monkeypatch.setitem(THINNING, 384, THINNING[768])

@@ -26,6 +26,7 @@ from inference.protocol import load_protocol
 from inference.recogniser.transcription import transcribe
 from inference.result import Language
 from inference.runtime import Precision
+from tests.support.bundles import thinned
 from tests.support.sites import SPEEDS, sentence, write_site
 from tests.support.sounds import hiss
 from training import selection
@@ -43,6 +44,8 @@ from training.tuning.loop import tune
 from training.tuning.settings import PRESETS
 from training.tuning.splicing import Fault, Splicer
 from training.tuning.stock import prepare_stock, recogniser
+
+__all__ = ["thinned"]
 
 
 @pytest.fixture(scope="module")
@@ -144,7 +147,7 @@ def test_a_cut_word_is_the_word_that_its_label_names(whisper, examples):
     assert word not in heard(whisper, Splicer([]).plant(example, Fault.SKIPPED, at, Random(0)).samples)
 
 
-def test_full_tuning_exports_with_parity_and_a_wrong_export_is_refused(stock, examples, tmp_path):
+def test_full_tuning_exports_with_parity_and_a_wrong_export_is_refused(stock, examples, thinned, tmp_path):
     settings = replace(PRESETS["paper"], learning_rate=2e-5, steps=2, batch_size=2)
     network = tune(stock.ingredients.whisper, examples, [], settings, tmp_path)
     tuned = export.save_tuned(network, stock, examples, tmp_path / "tuned")
@@ -161,11 +164,12 @@ def test_full_tuning_exports_with_parity_and_a_wrong_export_is_refused(stock, ex
 
 
 def test_a_recogniser_compared_with_itself_is_its_equal(whisper, tmp_path):
-    (row,) = [row for row in read_corpus(write_site(tmp_path, [1]), Language.EN) if row.speaker == "P-001"]
-    tallies = compare(whisper, whisper, [row])
+    rows = [row for row in read_corpus(write_site(tmp_path, [1, 3, 4]), Language.EN) if row.speaker == "P-001"]
+    tallies = compare(whisper, whisper, rows)
     assert set(SHOWN.values()) < set(tallies)
     assert all(each["stock"] == each["tuned"] for each in tallies.values())
-    assert tallies[SHOWN[Fault.WRONG]]["stock"].count == tallies[SHOWN[Fault.PAUSED]]["stock"].count == 1
+    assert tallies[SHOWN[Fault.WRONG]]["stock"].count >= 2  # Whisper may mend one
+    assert tallies[SHOWN[Fault.PAUSED]]["stock"].count == 3
 
 
 def test_two_processes_and_a_resumed_run_reach_the_same_weights(stock, bert, tmp_path, monkeypatch):

@@ -49,7 +49,6 @@ class Tuned:
 @torch.no_grad()
 def save_tuned(network: TunableWhisper, stock: Stock, examples: Sequence[Example], folder: Path) -> Tuned:
     """LoRA gives an adapter. Full tuning, or a change of alignment heads, gives a whole checkpoint."""
-    network.summarise_padding()
     sample = Random(0).sample(examples, len(examples))
     sample = sorted(filter(network.speller.fits, sample), key=lambda example: len(example.pieces) == 1)[:HEAD_PROBES]
     before = stock.bundle.manifest.whisper.alignment_heads

@@ -16,7 +16,6 @@ from training.tuning.processes import join_processes
 from training.tuning.settings import Settings
 
 WARM_UP_SHARE = 0.1
-SUMMARY_EVERY = 25
 LARGEST_GRADIENT = 1.0
 MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 
@@ -41,8 +40,6 @@ def tune(
 
     bar = progress(range(done, batches.steps), "Tuning", batches.steps, done, shown=accelerator.is_main_process)
     for step in bar:
-        if step % SUMMARY_EVERY == 0 or step % settings.save_every == 0 or step == done:
-            network.summarise_padding()
         batch = batches[step]
         tokens = sum(len(network.speller.tokens(example)) for example in batch)
         # Gradients are averaged over the processes, so this gives the mean over the whole batch's tokens.
