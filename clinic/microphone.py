@@ -63,8 +63,8 @@ class Capture:
         """It ended before anyone pressed Stop. Scoring it would blame the speaker for what is missing."""
         return self.fault in (Fault.LOST, Fault.FULL, Fault.CLOSED)
 
-    def recording(self) -> Recording:
-        return Recording.from_samples(self.samples, self.rate_hz)
+    def recording(self, *, ongoing: bool = False) -> Recording:
+        return Recording.from_samples(self.samples, self.rate_hz, ongoing=ongoing)
 
 
 @dataclass(frozen=True)

@@ -175,5 +175,8 @@ class RecorderControl(QWidget):
             capture = recorder.so_far()
             # A fault would come again with the whole take, and be shown then.
             engine.submit(
-                self, lambda assessor: assessor.anticipate(capture.recording(), prompt), lambda _: None, lambda _: None
+                self,
+                lambda assessor: assessor.anticipate(capture.recording(ongoing=True), prompt),
+                lambda _: None,
+                lambda _: None,
             )

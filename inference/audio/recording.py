@@ -28,13 +28,20 @@ class Recording:
         return len(self.samples) / RATE_HZ
 
     @classmethod
-    def from_samples(cls, samples: Samples, rate_hz: int, path: str = "") -> "Recording":
-        """Take one channel of samples between -1 and 1, at any rate."""
+    def from_samples(cls, samples: Samples, rate_hz: int, path: str = "", *, ongoing: bool = False) -> "Recording":
+        """Take one channel of samples between -1 and 1, at any rate.
+
+        If it is ``ongoing``, the last few hundredths of a second are left off, since resampling would change them once
+        more sound came.
+        """
         blocks = (samples[start : start + BLOCK_SAMPLES] for start in range(0, len(samples), BLOCK_SAMPLES))
-        return cls.from_blocks(blocks, rate_hz, len(samples), float(samples.mean()) if len(samples) else 0.0, path)
+        mean = float(samples.mean()) if len(samples) else 0.0
+        return cls.from_blocks(blocks, rate_hz, len(samples), mean, path, ongoing=ongoing)
 
     @classmethod
-    def from_blocks(cls, blocks: Iterable[Samples], rate_hz: int, length: int, mean: float, path: str) -> "Recording":
+    def from_blocks(
+        cls, blocks: Iterable[Samples], rate_hz: int, length: int, mean: float, path: str, *, ongoing: bool = False
+    ) -> "Recording":
         """The same from a stream, of which only the result is held. ``length`` and ``mean`` are those of all of it."""
         offset = np.float32(mean if abs(mean) >= SMALLEST_OFFSET else 0)
         resampler = None if rate_hz == RATE_HZ else soxr.ResampleStream(rate_hz, RATE_HZ, 1)
@@ -48,7 +55,7 @@ class Recording:
             read += len(block)
             part = np.asarray(block - offset, np.float32)
             if resampler is not None:
-                part = resampler.resample_chunk(part, last=read == length)
+                part = resampler.resample_chunk(part, last=read == length and not ongoing)
             samples[written : written + len(part)] = part
             written += len(part)
         return cls(samples[:written], path, clipped)

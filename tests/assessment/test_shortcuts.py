@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import soxr
 
 from clinic import takes
 from clinic.commands.assess import assess_job
@@ -13,7 +14,7 @@ from clinic.takes import Reading, assess_readings
 from inference import assessor as assessing
 from inference.assessor import Assessor
 from inference.audio.files import read_recording
-from inference.audio.recording import Recording
+from inference.audio.recording import RATE_HZ, Recording
 from inference.examiner import Examiner
 from inference.protocol import Prompt, load_protocol
 from inference.recogniser import windows
@@ -55,6 +56,16 @@ def test_an_anticipated_take_is_not_encoded_again_and_comes_out_the_same(assesso
         assessor.anticipate(Recording(whole.samples[: -at(0.1)]), PRIMER_PROMPT)
     assert untimed(assessor.assess_take(whole, PRIMER_PROMPT)) == expected
     assert len(encoded) == 2
+
+
+@pytest.mark.parametrize("rate_hz", [44_100, 48_000])
+def test_a_take_that_is_resampled_as_it_comes_is_encoded_once(assessor, encoded, rate_hz):
+    sound = soxr.resample(joined(primer(), np.tile(hiss(0.2, 0.0015), 5)).samples, RATE_HZ, rate_hz)
+    for so_far in range(rate_hz, len(sound), rate_hz // 100):
+        assessor.anticipate(Recording.from_samples(sound[:so_far], rate_hz, ongoing=True), PRIMER_PROMPT)
+    assert len(encoded) == 1
+    assessor.assess_take(Recording.from_samples(sound, rate_hz), PRIMER_PROMPT)
+    assert len(encoded) == 1
 
 
 def test_a_reader_who_goes_on_after_a_lull_is_heard_whole(assessor):
