@@ -5,7 +5,7 @@ from inference.grading.grader import Material
 from inference.result import Status, Take
 from training.corpora.scales import TORGO
 from training.grading.checks import Share
-from training.grading.folds import choose, deal
+from training.grading.folds import deal
 from training.grading.ordinal import Measure, Recipe, fit, scores
 from training.grading.speakers import Speaker
 
@@ -27,18 +27,21 @@ OUTSIDE = [speaker(number, 0, outside=True) for number in range(10, 30)]
 
 @pytest.mark.parametrize("speakers", [RATED, RATED + OUTSIDE])
 def test_the_scale_places_a_level_that_it_never_met(speakers):
-    grader = fit(SIGNAL, speakers, TORGO)
+    grader = fit([SIGNAL], speakers, TORGO)
     placed = [int(grader.level_of(scores(grader, speaker(40 + level, level)).mean())) for level in range(4)]
     assert placed == [0, 1, 2, 3]
 
 
 def test_a_feature_that_points_the_wrong_way_gets_no_weight():
-    grader = fit(Recipe("both", SIGNAL.measures + BACKWARDS.measures), RATED, TORGO)
+    grader = fit([Recipe("both", SIGNAL.measures + BACKWARDS.measures)], RATED, TORGO)
     assert [each.weight > 0 for each in grader.inputs] == [True, False]
 
 
-def test_the_recipe_that_carries_over_is_chosen():
-    assert choose([NOISE, SIGNAL], RATED, TORGO) is SIGNAL
+def test_recipes_are_averaged_and_one_with_nothing_to_tell_does_no_harm():
+    grader = fit([NOISE, SIGNAL], RATED + OUTSIDE, TORGO)
+    (alone,) = fit([SIGNAL], RATED + OUTSIDE, TORGO).inputs
+    assert grader.inputs[1].weight == pytest.approx(alone.weight / 2)
+    assert [int(grader.level_of(scores(grader, speaker(40 + level, level)).mean())) for level in (0, 3)] == [0, 3]
 
 
 def test_every_speaker_is_left_out_once():

@@ -14,7 +14,7 @@ from training.corpora.scales import TORGO
 from training.grading import sources
 from training.grading.calibration import with_speaker_spread
 from training.grading.checks import Share
-from training.grading.folds import Fold, choose, fit_folds
+from training.grading.folds import Fold
 from training.grading.ordinal import Measure, Recipe, fit, scores
 from training.grading.speakers import Speaker
 
@@ -70,7 +70,8 @@ class Evaluation:
 
     @classmethod
     def of(cls, folds: Sequence[Fold], material: Material, recipes: Sequence[Recipe] | None = None) -> "Evaluation":
-        return cls(material, fit_folds(folds, recipes or RECIPES[material], material, TORGO))
+        recipes = recipes or RECIPES[material]
+        return cls(material, {fold: fit(recipes, fold.training(material), TORGO) for fold in folds})
 
     @cached_property
     def graded(self) -> list[Graded]:
@@ -122,11 +123,11 @@ class Evaluation:
 
 def final_grader(whole: Fold, evaluation: Evaluation, recogniser: str) -> Grader:
     """Fitted on everyone. Its spread, and so its probabilities, come from the speakers left out."""
-    speakers = whole.training(evaluation.material)
-    recipe = choose(RECIPES[evaluation.material], speakers, TORGO)
-    grader = fit(recipe, speakers, TORGO)
+    recipes = RECIPES[evaluation.material]
+    grader = fit(recipes, whole.training(evaluation.material), TORGO)
     outside = sources.WORDS if evaluation.material is Material.WORDS else sources.PASSAGE
-    card = {"recipe": recipe.name, "data": [sources.TORGO, outside], "evaluation": evaluation.figures()}
+    names = [recipe.name for recipe in recipes]
+    card = {"recipes": names, "data": [sources.TORGO, outside], "evaluation": evaluation.figures()}
     grader = replace(
         grader,
         inputs=tuple(each for each in grader.inputs if each.weight),

@@ -1,18 +1,14 @@
-"""Nested folds: norms, recipe, weights and cuts are all chosen without the speakers who are then graded."""
+"""Folds: norms, weights and cuts are all fitted without the speakers who are then graded."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-import numpy as np
-
 from inference.features.fitting import fit_norms
 from inference.features.norms import Norms
-from inference.grading.grader import Grader, Material, Values
+from inference.grading.grader import Material
 from inference.result import Language, Take
-from training.corpora import Scale
-from training.grading.ordinal import Recipe, fit, scores
 from training.grading.speakers import Speaker
 from training.takes import with_norms
 
@@ -56,25 +52,3 @@ def deal(speakers: Sequence[Speaker], rated: Sequence[Collection[str]] | None = 
     groups = rated or [{name} for name in sorted({each.name for each in speakers if not each.outside})]
     outside = sorted({each.name for each in speakers if each.outside})
     return [{*group, *outside[index :: len(groups)]} for index, group in enumerate(groups)]
-
-
-def choose(recipes: Sequence[Recipe], speakers: Sequence[Speaker], scale: Scale) -> Recipe:
-    """The one whose scores lie nearest the ratings of speakers left out in turn, each level weighing the same."""
-
-    def loss(recipe: Recipe) -> float:
-        misses: dict[int, list[Values]] = defaultdict(list)
-        for held in deal(speakers):
-            grader = fit(recipe, [each for each in speakers if each.name not in held], scale)
-            for speaker in (each for each in speakers if each.name in held):
-                misses[speaker.level].append(np.clip(scores(grader, speaker), 0, len(grader.cuts)) - speaker.level)
-        return float(np.mean([np.square(each).mean() for each in misses.values()]))
-
-    return recipes[0] if len(recipes) == 1 else min(recipes, key=loss)
-
-
-def fit_folds(
-    folds: Sequence[Fold], recipes: Sequence[Recipe], material: Material, scale: Scale
-) -> Mapping[Fold, Grader]:
-    return {
-        fold: fit(choose(recipes, fold.training(material), scale), fold.training(material), scale) for fold in folds
-    }

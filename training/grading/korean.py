@@ -17,7 +17,7 @@ from training.grading.ordinal import Recipe, fit
 from training.grading.speakers import Speaker
 from training.markdown import table
 
-# Fixed, not selected, since no Korean patient is there to choose with. The strong ridge keeps all three in play.
+# One recipe, with no feature that only English has. The strong ridge keeps all three in play.
 RECIPE = Recipe("Whisper's likelihood and timing", (SURPRISE, DURATION, PAUSING), ridge=0.5)
 NIHSS_OF_TORGO = (0, 1, 1, 2)
 FOLDS = 3
@@ -32,7 +32,7 @@ SPOILING = (
 def on_nihss(fold: Fold) -> Grader:
     """In English, from TORGO's own speakers."""
     rated = [each for each in fold.training(Material.SENTENCES) if not each.outside]
-    return fit(RECIPE, [replace(each, level=NIHSS_OF_TORGO[each.level]) for each in rated], NIHSS)
+    return fit([RECIPE], [replace(each, level=NIHSS_OF_TORGO[each.level]) for each in rated], NIHSS)
 
 
 def in_korean(grader: Grader, readers: Fold) -> Grader:
@@ -84,6 +84,6 @@ def korean_grader(source: sources.Sources, whole: Fold, folds: Sequence[Fold], r
     changed |= {condition.name: graded(source.speakers(few, condition)) for condition in SPOILING}
     lines = [[name, *(f"{each.scores.mean():.2f}" for each in speakers)] for name, speakers in changed.items()]
     header = ["Score after", *(f"Reader {number + 1}" for number in range(len(lines[0]) - 1))]
-    card = {"recipe": RECIPE.name, "data": [sources.TORGO, sources.KOREAN], "evaluation": figures}
+    card = {"recipes": [RECIPE.name], "data": [sources.TORGO, sources.KOREAN], "evaluation": figures}
     report = table(["Check", "Result"], figures.items()) + "\n\n" + table(header, lines)
     return replace(final, recogniser=source.recogniser, card=card), report

@@ -32,17 +32,23 @@ class Recipe:
     ridge: float = 0.1
 
 
-def fit(recipe: Recipe, speakers: Sequence[Speaker], scale: Scale) -> Grader:
-    """Regress the level on the mean features of visit-sized draws. Each level weighs the same."""
+def fit(recipes: Sequence[Recipe], speakers: Sequence[Speaker], scale: Scale) -> Grader:
+    """Regress the level on the mean features of visit-sized draws. Each level weighs the same.
+
+    The recipes' weights are averaged. A few patients cannot tell the best one: the winner changes with rounding.
+    """
     healthy = [speaker.takes for speaker in speakers if not speaker.level]
-    inputs = [healthy_input(measure.feature, healthy, measure.log_offset) for measure in recipe.measures]
+    measures = list(dict.fromkeys(measure for recipe in recipes for measure in recipe.measures))
+    inputs = [healthy_input(measure.feature, healthy, measure.log_offset) for measure in measures]
     draws = [speaker.matrix(inputs)[speaker.draws].mean(axis=1) for speaker in speakers]
     counts = [len(each) for each in draws]
-    signs = np.array([measure.worse for measure in recipe.measures])
+    signs = np.array([measure.worse for measure in measures])
     levels = np.repeat([speaker.level for speaker in speakers], counts)
-    weights = signs * _regress(
-        np.concatenate(draws) * signs, levels, np.repeat(_shares(speakers), counts), recipe.ridge
-    )
+    values, shares = np.concatenate(draws) * signs, np.repeat(_shares(speakers), counts)
+    weights = np.zeros(len(measures))
+    for recipe in recipes:
+        own = [measures.index(measure) for measure in recipe.measures]
+        weights[own] += signs[own] * _regress(values[:, own], levels, shares, recipe.ridge) / len(recipes)
     inputs = [replace(each, weight=float(weight)) for each, weight in zip(inputs, weights, strict=True)]
 
     rated = [Rated(speaker.level, linear_scores(inputs, speaker.matrix(inputs))) for speaker in speakers]
