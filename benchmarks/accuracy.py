@@ -37,6 +37,8 @@ VISITS = {  # where the takes come from, how many speakers, and how many takes o
     "English sentences": (("torgo", Language.EN, {"kind": "sentence"}), 11, 6),
     "Korean sentences": (KINDS["Korean sentences"], 6, 6),
     "English paragraphs": (KINDS["English paragraphs"], 6, 1),
+    # Their transcripts turn on near ties, so a few takes say little.
+    "Every sentence of the severe speakers": (KINDS["English sentences, severe"], 3, 30),
 }
 PLANTS = (Plant.MUTED_ROOM, Plant.CUT, Plant.VARIED)
 BUILD = Path(__file__).parents[1] / "build"
