@@ -67,6 +67,11 @@ class Database:
         """Decode the JSON that a query selects."""
         return [msgspec.json.decode(body, type=kind) for (body,) in self.run(query, *values)]
 
+    def blob(self, table: str, column: str, row: int) -> bytes:
+        """Other threads run meanwhile. A query would hold the interpreter for as long as it took to copy."""
+        with self.held() as connection, connection.open_blob(table, column, row, readonly=True) as blob:
+            return bytes(blob.read())
+
     def verify(self) -> None:
         """Check every page against its authentication code."""
         if self.run("PRAGMA cipher_integrity_check"):

@@ -171,10 +171,13 @@ class Store:
         return [latest[step] for step in sorted(latest.keys() - skipped) if task in (None, step.task)]
 
     def original_audio(self, take: StoredTake) -> Audio:
-        rows = self.database.run("SELECT rate_hz, encoding, samples FROM audio WHERE key = ?", take.audio_key)
-        if not rows:
-            raise GaeulError("record_gone")
-        return Audio.unpack(*rows[0])
+        with self.database.held():
+            rows = self.database.run("SELECT rowid, rate_hz, encoding FROM audio WHERE key = ?", take.audio_key)
+            if not rows:
+                raise GaeulError("record_gone")
+            ((row, rate_hz, encoding),) = rows
+            data = self.database.blob("audio", "samples", row)
+        return Audio.unpack(rate_hz, encoding, data)
 
     def audio(self, take: StoredTake) -> Audio:
         """The sound on which ``take.current`` is timed: the original less the clinician's cuts."""

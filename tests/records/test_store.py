@@ -40,6 +40,11 @@ def test_an_unusable_id_is_refused(store, patient_id):
         store.add_patient(Patient(patient_id))
 
 
+def test_a_take_with_no_samples_comes_back(store):
+    take = store.add_take(new_visit(store).key, Step(0, 0), noise(samples=0), interrupted=True)
+    assert store.original_audio(take).duration_s == 0
+
+
 @pytest.mark.parametrize("audio", [noise(), Audio(np.random.default_rng(0).normal(0, 0.2, 999).astype("f4"), 96_000)])
 def test_audio_comes_back_exactly(store, audio):
     kept = store.original_audio(store.add_take(new_visit(store).key, Step(0, 0), audio))
