@@ -1,6 +1,7 @@
 """The one window, which shows one page at a time."""
 
 import os
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QSettings, Signal
@@ -25,6 +26,7 @@ from inference.result import Language
 
 SMALLEST_PX = (660, 340)  # 1366 x 768 at 200%, less the system's bars
 USUAL_PX = (1280, 720)
+SWITCH_S = 0.0002
 
 
 class Window(QWidget):
@@ -34,6 +36,8 @@ class Window(QWidget):
         super().__init__()
         # Qt's file chooser would note the folders that it visits, whose names may be a patient's.
         QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, os.devnull)
+        # While a worker draws a chart, each of Qt's many calls into Python waits this long for the interpreter.
+        sys.setswitchinterval(SWITCH_S)
         set_language(settings.language)
         self.setWindowTitle("Gaeul")
         self.setMinimumSize(*SMALLEST_PX)

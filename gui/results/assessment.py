@@ -9,7 +9,7 @@ from clinic.reports.charts import attention_chart, reasons_chart
 from clinic.reports.measures import MeasureRow, measure_rows, reading_rows
 from clinic.reports.sentences import probabilities_sentence, quality_sentence, scored_sentence, verdict
 from gui.parts.desk import Desk
-from gui.parts.layout import STRETCH, Columns, card, column, panel, row
+from gui.parts.layout import STRETCH, Columns, Holder, card, column, panel, row
 from gui.parts.lists import Gradual, LongList
 from gui.parts.picture import ChartView
 from gui.parts.text import language, tr
@@ -39,12 +39,14 @@ class AssessmentView(Gradual):
         measures = partial(_measures_card, rows, assessment)
 
         def cards() -> Iterator[QWidget]:
-            reasons = _reasons_card(desk, assessment) if reading else None
+            chart, reasons = Holder(), assessment.grade.reasons if assessment.grade else ()
             if reading:
-                yield Columns(_grade_card(assessment), reasons or measures())
+                yield Columns(_grade_card(assessment), _reasons_card(chart, assessment) if reasons else measures())
             yield takes()
             if reasons or not reading:
                 yield measures()
+            if reading and reasons:  # last, since drawing it would take the interpreter from the cards
+                chart.hold(ChartView(desk, partial(reasons_chart, language(), reasons)))
 
         super().__init__(cards(), gap_px=16)
 
@@ -61,10 +63,7 @@ def _grade_card(assessment: Assessment) -> QFrame:
     )
 
 
-def _reasons_card(desk: Desk, assessment: Assessment) -> QFrame | None:
-    if assessment.grade is None or not assessment.grade.reasons:
-        return None
-    chart = ChartView(desk, partial(reasons_chart, language(), assessment.grade.reasons))
+def _reasons_card(chart: QWidget, assessment: Assessment) -> QFrame:
     sentences = (Label(sentence) for sentence in verdict(language(), assessment).reasons)
     return card(Label(tr("view.reasons"), "heading"), chart, column(*sentences, gap_px=6), STRETCH)
 
