@@ -27,13 +27,18 @@ from tests.support.window import opened_window
 REACTIONS_S = (0.5, 0.0)  # from the last sound to Stop
 
 
-def read_aloud(user, microphone, samples, reaction_s):
+def with_its_end(samples):
+    """A sound and its last audible frame. Made before the stalls are watched, since this is not the window's work."""
+    return samples, np.flatnonzero(find_speech(samples).audible)[-1]
+
+
+def read_aloud(user, microphone, sound, reaction_s):
     """Space, speak, space. Gives the time of the second press."""
+    samples, last_frame = sound
     (control,) = user.visible(RecorderControl)
     user.wait(lambda: not control.bouncing)
     user.key(Qt.Key.Key_Space)
     microphone.speak(samples)
-    last_frame = np.flatnonzero(find_speech(samples).audible)[-1]
     user.wait(lambda: control.elapsed_s > 0 and control._recorder.so_far().samples.any())
     capture = control._recorder.so_far()
     began_s = np.flatnonzero(capture.samples)[0] / capture.rate_hz - np.flatnonzero(samples)[0] / HOP / FRAMES_PER_S
@@ -45,7 +50,7 @@ def read_aloud(user, microphone, samples, reaction_s):
 
 
 def until_shown(user, since_s):
-    user.wait(lambda: not user.window.desk.busy and user.page is not None)
+    user.wait(user.at_rest)
     user.window.repaint()
     return time.perf_counter() - since_s
 
@@ -55,9 +60,8 @@ def stop_to_marks(user, microphone, drawn, reaction_s):
     session, waits_s = Session(user.window.desk, Protocol(CUSTOM, prompts[0].language, prompts)), []
     user.window.desk.go(lambda: RecordPage(session))
     user.settle()
-    for index, (row, _) in enumerate(drawn):
-        samples = read_recording(row.path).samples
-        waits_s.append(until_shown(user, read_aloud(user, microphone, samples, reaction_s)))
+    for index, (sound, _) in enumerate(drawn):
+        waits_s.append(until_shown(user, read_aloud(user, microphone, sound, reaction_s)))
         assert index in session.takes
         if index + 1 < len(drawn):
             user.wait(lambda: not user.visible(RecorderControl)[0].bouncing)
@@ -65,17 +69,18 @@ def stop_to_marks(user, microphone, drawn, reaction_s):
     return waits_s
 
 
-def time_marks(user, microphone, options):
-    kinds = {kind: source for kind, source in KINDS.items() if "paragraphs" not in kind}
-    waits_s = {
-        kind: [
-            stop_to_marks(
-                user, microphone, Random(options.seed).sample(rows_of(options.speech, *source), options.takes), each
-            )
-            for each in REACTIONS_S
-        ]
-        for kind, source in kinds.items()
-    }
+def draw_sounds(options, source):
+    drawn = Random(options.seed).sample(rows_of(options.speech, *source), options.takes)
+    return [(with_its_end(read_recording(row.path).samples), prompt) for row, prompt in drawn]
+
+
+def time_marks(user, microphone, pulse, options):
+    kinds = {kind: draw_sounds(options, source) for kind, source in KINDS.items() if "paragraphs" not in kind}
+    with pulse.during("recording and analysing takes"):
+        waits_s = {
+            kind: [stop_to_marks(user, microphone, drawn, each) for each in REACTIONS_S]
+            for kind, drawn in kinds.items()
+        }
     waits_s["All"] = np.concatenate(list(waits_s.values()), axis=1)
     print_head("Stop to marks", *(f"Stop {each:g} s after the last sound" for each in REACTIONS_S))
     for kind, columns in waits_s.items():
@@ -87,9 +92,10 @@ def time_visit(user, microphone, pulse, folder):
     tour.tick_tasks(user, "sentences")
     for key in ("setup.recording", "setup.start", "check.onward"):
         user.press(key)
+    sounds = [with_its_end(tour.sentence(number)) for number in range(1, len(tour.SAMPLE) + 1)]
     with pulse.during("a visit's sentences and result"):
-        for number in range(1, len(tour.SAMPLE) + 1):
-            stopped_s = read_aloud(user, microphone, tour.sentence(number), REACTIONS_S[0])
+        for sound in sounds:
+            stopped_s = read_aloud(user, microphone, sound, REACTIONS_S[0])
             user.wait(lambda: not user.visible(RecorderControl)[0].bouncing)
             user.key(Qt.Key.Key_Space)
             user.wait(lambda: user.page is not None)
@@ -115,8 +121,7 @@ def time_use(new_pulse, folder: Path, options):
         user.window.desk.engine.load()
         user.settle()
         pulse = new_pulse()
-        with pulse.during("recording and analysing takes"):
-            time_marks(user, microphone, options)
+        time_marks(user, microphone, pulse, options)
         user.press("window.home")
         user.press(tr("window.discard"))
         with pulse.during("creating the records"):

@@ -1,6 +1,6 @@
 """The share of a take's time that goes on the marks, beyond the likelihoods that the features need anyway.
 
-python benchmarks/marks.py SPEECH_FOLDER
+python -m benchmarks.marks SPEECH_FOLDER
 """
 
 import argparse

@@ -1,8 +1,7 @@
 """The longest stall of the window on large records: ``python -m benchmarks.pages``. No model runs.
 
 The records hold 2,000 patients. One of them has ten visits of 455 words, a 20-minute take and 2,000 practice attempts.
-A stall is the process's CPU time between two beats of a timer on the window's thread, so it includes what other threads
-do while they keep it waiting, and leaves out other programs and the disk.
+Run it on an otherwise idle machine.
 """
 
 import os
@@ -10,14 +9,14 @@ import tempfile
 import time
 from contextlib import contextmanager
 from datetime import timedelta
-from itertools import pairwise
 from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.growth import reading
+from benchmarks.takes import print_head, print_row
+from benchmarks.window import Pulse
 from clinic.practice.diary import Diary
 from clinic.practice.model import Attempt, Collection, Plan
 from clinic.records.model import Patient, Task, TaskKind, Visit, now
@@ -34,7 +33,6 @@ from tests.support.window import opened_window
 
 PATIENTS, VISITS, ATTEMPTS = 2000, 10, 2000
 LONG_S, LONG_SENTENCES = 1200, 300
-BEAT_MS = 2
 
 
 def fill(store):
@@ -63,14 +61,11 @@ def fill(store):
 
 @contextmanager
 def watched(what):
-    beats_s, timer = [time.process_time()], QTimer(interval=BEAT_MS)
-    timer.timeout.connect(lambda: beats_s.append(time.process_time()))
-    timer.start()
+    started_s, pulse = time.perf_counter(), Pulse()
     yield
-    timer.stop()
-    beats_s.append(time.process_time())
-    longest_s = max(after - before for before, after in pairwise(beats_s))
-    print(f"| {what} | {longest_s * 1000:.0f} | {(beats_s[-1] - beats_s[0]) * 1000:.0f} |", flush=True)
+    pulse.beat()
+    pulse.timer.stop()
+    print_row(what, f"{pulse.longest_s * 1000:.0f}", f"{(time.perf_counter() - started_s) * 1000:.0f}")
 
 
 def walk(user, folder):
@@ -116,7 +111,7 @@ def main():
         os.environ["GAEUL_HOME"] = folder
         create_store(tour.PASSPHRASE, first_contents=fill_at_once)[0].close()
         QApplication([])
-        print("| Action | Longest stall, ms | CPU until it is shown, ms |\n|---|---|---|")
+        print_head("Action", "Longest stall, ms", "Until it is shown, ms")
         with opened_window() as user:
             walk(user, Path(folder))
 

@@ -1,6 +1,6 @@
 """Time search and opening a patient in a store of 2,000 patients and 20,000 visits.
 
-    python benchmarks/records.py
+    python -m benchmarks.records
 
 Each visit has the six takes of the Autumn paragraph, with 42 features each and a token of audio, and a conclusion.
 Audio lies in pages of its own, which neither search nor opening reads. Every timing starts with SQLite's cache empty.

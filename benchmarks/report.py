@@ -4,13 +4,9 @@ The first report of a process also imports matplotlib.
 """
 
 import os
-import sys
 import tempfile
 import time
-from pathlib import Path
 from statistics import median
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from clinic.records.vault import create_store
 from clinic.reports.content import visit_report

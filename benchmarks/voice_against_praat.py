@@ -1,6 +1,6 @@
 """Hold the vowel measures against the Praat program, on the same stretch of each vowel of a corpus.
 
-    python benchmarks/voice_against_praat.py ../shared/speech/torgo-voice [--praat praat_nogui]
+    python -m benchmarks.voice_against_praat ../shared/speech/torgo-voice [--praat praat_nogui]
 
 Measures that Gaeul would withhold for noise are compared too. Praat reads the file itself and takes CPPS in one piece.
 """

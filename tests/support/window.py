@@ -40,14 +40,15 @@ class User:
 
     def settle(self):
         """Wait until all background work is done and shown."""
-        self.wait(lambda: not self.window.desk.busy and self.page is not None and not self._growing())
+        self.wait(self.at_rest)
         if not any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)):
             self.window.activateWindow()  # as a window manager does when a dialog closes
         for _ in range(20):  # a change of height climbs one layout a turn
             QApplication.processEvents()
 
-    def _growing(self):
-        return any(each.growing for each in self.window.findChildren(Gradual))
+    def at_rest(self):
+        working = self.window.desk.busy or self.page is None
+        return not working and not any(each.growing for each in self.window.findChildren(Gradual))
 
     def close(self):
         self.window.shut_down()
