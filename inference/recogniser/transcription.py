@@ -92,9 +92,7 @@ def find_pauses(words: Sequence[Word], speech: Speech, pause_tokens: Sequence[bo
 def _is_other_sound(whisper: Whisper, hearing: Hearing) -> bool:
     """Of a cough or a door, Whisper both doubts that it is speech and wants to open a bracket and name it."""
     no_speech = np.exp(hearing.at_start[whisper.vocabulary.no_speech])
-    caption = np.exp(
-        hearing.predictions(())[0][[token for token in whisper.spec.suppressed if token < whisper.vocabulary.end]]
-    ).sum()
+    caption = np.exp(hearing.predictions(())[0][whisper.caption_openers]).sum()
     return bool(no_speech * caption > OTHER_SOUND)
 
 

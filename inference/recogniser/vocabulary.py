@@ -10,6 +10,7 @@ from inference.errors import GaeulError
 from inference.result import Language
 
 SPACE = "Ġ"  # how the byte-level vocabulary writes a leading space
+CAPTION_SIGNS = tuple("([{<*♪♫")  # quotation marks and dashes open speech
 REMEMBERED_TEXTS = 4096
 
 
@@ -37,6 +38,9 @@ class Vocabulary:
 
     def is_punctuation(self, token: int) -> bool:
         return not str(self._tokenizer.decode([token])).strip(string.punctuation + " ")
+
+    def opens_caption(self, token: int) -> bool:
+        return self.decode([token]).startswith(CAPTION_SIGNS)
 
     def cases(self, token: int) -> list[int]:
         """The token, and the same letters in lower case and with a capital, where those are tokens too."""

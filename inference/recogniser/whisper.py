@@ -32,6 +32,7 @@ class Whisper:
     ) -> None:
         self.spec, self.device = spec, device
         self.vocabulary = Vocabulary((folder / "whisper-tokens.json").read_text(encoding="utf-8"))
+        self.caption_openers = list(filter(self.vocabulary.opens_caption, spec.suppressed))
         self._full_window = full_window
         layers = range(spec.decoder_layers)
         dtype = np.float16 if precision is Precision.FP16 else np.float32

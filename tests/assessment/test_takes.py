@@ -72,6 +72,12 @@ def test_other_sounds_give_no_words_and_no_grade(assessor, language):
     assert (assessment.grade, assessment.grade_withheld) == (None, Withheld.TOO_LITTLE_SPEECH)
 
 
+def test_speech_that_whisper_would_put_in_quotation_marks_is_no_other_sound(assessor, corpus):
+    (row,) = [row for row in corpus("healthy-korean", speaker="lmy") if "경축" in row["prompt"]]
+    take = assessor.assess_take(read_recording(row["path"]), Prompt(row["prompt"], Language.KO))
+    assert "경축" in take.transcript
+
+
 @pytest.mark.parametrize("length_s", [0.3, 5.0])
 def test_a_spliced_silence_is_a_pause(assessor, clean, length_s):
     cut_s = clean.words[2].start_s
